@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test lint generate bench soak programs
+
+demo: .venv/runtime.stamp
+	@exec $(BIN)/convergence-exporter demo $(ARGS)
+
+test: programs
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+generate: .venv/dev.stamp
+	$(BIN)/python -m tools.generate
+
+bench: programs
+	$(BIN)/python -m tools.bench $(if $(PEER),--peer "$(PEER)") $(ARGS)
+
+soak: programs
+	$(BIN)/python -m tools.soak $(ARGS)
+
+programs: .venv/dev.stamp
+	@$(BIN)/python -m tools.setup.programs
+
+.venv/created.stamp:
+	$(PYTHON) -m tools.setup.environment .venv
+	@touch $@
+
+.venv/runtime.stamp: .venv/created.stamp pyproject.toml constraints.txt
+	$(INSTALL) .
+	@touch $@
+
+.venv/dev.stamp: .venv/created.stamp pyproject.toml constraints.txt
+	$(INSTALL) '.[dev]'
+	@touch $@

@@ -1,0 +1,1 @@
+"""What builds, measures and exercises the exporter. None of it is shipped."""

@@ -1,0 +1,114 @@
+"""Finds the real programs that the tests run, and gets the missing ones into `.tools/`."""
+
+import asyncio
+import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from tools.setup import TOOLS, debian
+
+CONDA_FORGE = {
+    "etcd": "etcd",
+    "kube-apiserver": "kubernetes-server 1.34.*",
+    "kubectl": "kubernetes-client 1.34.*",
+    "helm": "kubernetes-helm",
+    "node": "nodejs 22.*",
+    "npm": "nodejs 22.*",
+}
+DEBIAN = {
+    "prometheus": "prometheus",
+    "promtool": "prometheus",
+    "prometheus-alertmanager": "prometheus-alertmanager",
+    "amtool": "prometheus-alertmanager",
+    "chromium": "chromium",
+}
+NPM = ["@grafana/schema@12.3.0", "typescript@5.9.3"]
+NODE_MODULES = TOOLS / "npm/node_modules"
+DEBIAN_ROOT = TOOLS / "debian"
+
+
+def search_path() -> str:
+    folders = [TOOLS / "bin", TOOLS / "conda/bin", DEBIAN_ROOT / "usr/bin"]
+    return os.pathsep.join([*map(str, folders), os.environ.get("PATH", os.defpath)])
+
+
+def program(name: str) -> str:
+    """The program's path. A missing one is an error, so that no test is ever skipped."""
+    found = shutil.which(name, path=search_path())
+    if not found:
+        raise FileNotFoundError(f"{name} is missing: run make programs")
+    return found
+
+
+def _missing(packages: Mapping[str, str]) -> list[str]:
+    path = search_path()
+    return sorted({packages[name] for name in packages if not shutil.which(name, path=path)})
+
+
+async def _install_from_conda_forge(specs: list[str]) -> None:
+    import rattler
+
+    platforms = [rattler.Platform.current(), rattler.Platform("noarch")]
+    records = await rattler.solve(
+        ["conda-forge"],
+        specs,
+        gateway=rattler.Gateway(cache_dir=TOOLS / "cache"),
+        platforms=platforms,
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(records, TOOLS / "conda", cache_dir=TOOLS / "cache", show_progress=False)
+
+
+def _wrap_chromium() -> None:
+    """Debian's launcher assumes /usr, so start the unpacked browser with its own libraries."""
+    libraries = [*DEBIAN_ROOT.glob("**/lib/*-linux-gnu"), *DEBIAN_ROOT.glob("usr/lib/*/pulseaudio")]
+    fonts = TOOLS / "fonts.conf"
+    fonts.write_text(
+        f"<fontconfig><dir>/usr/share/fonts</dir><dir>{DEBIAN_ROOT}/usr/share/fonts</dir>"
+        '<include ignore_missing="yes">/etc/fonts/conf.d</include>'
+        f"<cachedir>{TOOLS}/cache/fonts</cachedir></fontconfig>"
+    )
+    launcher = TOOLS / "bin/chromium"
+    launcher.parent.mkdir(exist_ok=True)
+    command = [
+        "env",
+        f"LD_LIBRARY_PATH={':'.join(map(str, libraries))}",
+        f"FONTCONFIG_FILE={fonts}",
+        str(DEBIAN_ROOT / "usr/lib/chromium/chromium"),
+    ]
+    launcher.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
+    launcher.chmod(0o755)
+
+
+def _install_from_npm(folder: Path) -> None:
+    quiet = ["--silent", "--no-audit", "--no-fund", "--ignore-scripts"]
+    subprocess.run(
+        [program("npm"), "install", *quiet, "--prefix", folder, "--cache", TOOLS / "cache", *NPM],
+        env={**os.environ, "PATH": search_path()},
+        check=True,
+    )
+
+
+def main() -> None:
+    if specs := _missing(CONDA_FORGE):
+        # An install replaces the whole prefix, so ask again for what it already holds.
+        held = {spec for name, spec in CONDA_FORGE.items() if (TOOLS / "conda/bin" / name).exists()}
+        print("Getting from conda-forge:", ", ".join(specs), flush=True)
+        asyncio.run(_install_from_conda_forge([*specs, *held]))
+    if packages := _missing(DEBIAN):
+        print("Getting from Debian:", ", ".join(packages), flush=True)
+        debian.unpack(packages, DEBIAN_ROOT)
+        if "chromium" in packages:
+            _wrap_chromium()
+    if not (NODE_MODULES / "typescript").exists():
+        print("Getting from npm:", ", ".join(NPM), flush=True)
+        _install_from_npm(NODE_MODULES.parent)
+    for name in (*CONDA_FORGE, *DEBIAN):
+        program(name)
+
+
+if __name__ == "__main__":
+    main()
