@@ -1,0 +1,19 @@
+"""Tells when files have changed, also those that Kubernetes swaps behind a link."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias
+
+Stamps: TypeAlias = list[tuple[int, int, int] | None]
+
+
+def stamps(files: Iterable[Path]) -> Stamps:
+    return [_stamp(file) for file in files]
+
+
+def _stamp(file: Path) -> tuple[int, int, int] | None:
+    try:
+        found = file.stat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_mtime_ns, found.st_size

@@ -1,0 +1,28 @@
+"""Every bound on what the outside may hand us. docs/limits.md states them for users."""
+
+MIB = 1024 * 1024
+
+# etcd refuses objects above 1.5 MiB by default, and advises at most 10.
+EVENT_BYTES = 16 * MIB
+# A page of 500 ordinary objects is a few MiB. Past this, the list is asked for in smaller pages.
+PAGE_BYTES = 64 * MIB
+# kubectl prints about 5 kB an object, so this holds 100,000 in one file.
+DUMP_BYTES = 512 * MIB
+# The deepest real objects, CRDs with their schemas, stay under 100 levels.
+NESTING = 200
+# Hand-written YAML repeats a few blocks. Only a bomb repeats a million values.
+YAML_ALIAS_VALUES = 1_000_000
+# The largest KUDO plans have dozens of steps, and Gatekeeper runs dozens of replicas at most.
+SERIES_PER_OBJECT = 2_000
+# Kubernetes names end at 253 characters. Plan and phase names have no bound of their own.
+LABEL_CHARACTERS = 512
+# Error text can hold a whole command's output.
+DETAIL_CHARACTERS = 2_000
+# A few Prometheus servers, the probes and a room full of people.
+CONNECTIONS = 100
+# A request is a few hundred bytes, and the largest answer a few MiB.
+REQUEST_BYTES = 32_768
+REQUEST_SECONDS = 10
+RESPONSE_SECONDS = 60
+# Cloud login helpers answer in a second or two.
+EXEC_PLUGIN_SECONDS = 20

@@ -1,0 +1,96 @@
+"""From JSON to shapes. A bad field spoils one section of one object, and nothing else."""
+
+import json
+import re
+from typing import Any, TypeVar
+
+import msgspec
+
+from exporter import limits
+from exporter.model.shapes import Metadata, Object
+from exporter.text import encodable
+
+T = TypeVar("T")
+ObjectT = TypeVar("ObjectT", bound=Object)
+
+_STRING_OR_BRACKET = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
+
+
+class TooDeepError(ValueError):
+    def __init__(self) -> None:
+        super().__init__(f"it is nested deeper than the limit of {limits.NESTING} levels")
+
+
+def decode_envelope(data: bytes | bytearray, shape: type[T]) -> T:
+    """Decode a page or an event, whatever the objects in it hold. Raises ValueError."""
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (ValueError, RecursionError):
+        plain = tidy(json.loads(_without_depths(data)))
+        return msgspec.json.decode(msgspec.json.encode(plain), type=shape)
+
+
+def decode_object(data: msgspec.Raw, shape: type[ObjectT]) -> ObjectT:
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (ValueError, RecursionError):
+        return convert_object(tidy(json.loads(_without_depths(bytes(data)))), shape)
+
+
+def convert_object(plain: object, shape: type[ObjectT], *, typed: bool = True) -> ObjectT:
+    """Keep every section that can be read, and name the first fault.
+
+    `plain` has been through `tidy`. Without `typed`, text may stand for a number or a boolean.
+    """
+    try:
+        return msgspec.convert(plain, shape, strict=typed)
+    except msgspec.ValidationError as error:
+        fault = str(error)
+    sections = dict(plain) if isinstance(plain, dict) else {}
+    sections["metadata"] = _readable_fields(sections.get("metadata"), Metadata, typed)
+    salvaged = msgspec.convert(_readable_fields(sections, shape, typed), shape, strict=typed)
+    return msgspec.structs.replace(salvaged, fault=fault)
+
+
+def _readable_fields(plain: object, shape: type[Any], typed: bool) -> dict[str, object]:
+    readable = {}
+    for name, value in plain.items() if isinstance(plain, dict) else ():
+        try:
+            msgspec.convert({name: value}, shape, strict=typed)
+        except msgspec.ValidationError:
+            continue
+        readable[name] = value
+    return readable
+
+
+def tidy(value: Any, depth: int = 1) -> Any:
+    """Read as Go does: a null field is a missing one, and a lone surrogate is U+FFFD."""
+    if isinstance(value, str):
+        return encodable(value)
+    if not isinstance(value, dict | list):
+        return value
+    if depth > limits.NESTING:
+        raise TooDeepError
+    if isinstance(value, list):
+        return [tidy(item, depth + 1) for item in value]
+    return {encodable(k): tidy(item, depth + 1) for k, item in value.items() if item is not None}
+
+
+def _without_depths(data: bytes | bytearray) -> bytes:
+    """Replace what is nested past the limit with null.
+
+    The API server stores 10,000 levels, which overflows any parser here. No shape reads that
+    deep, so one tenant's object need not cost a whole page.
+    """
+    kept, start, depth = [], 0, 0
+    for token in _STRING_OR_BRACKET.finditer(data):
+        if token[0] in (b"[", b"{"):
+            depth += 1
+            if depth == limits.NESTING + 1:
+                kept += [data[start : token.start()], b"null"]
+                start = len(data)
+        elif token[0] in (b"]", b"}"):
+            depth -= 1
+            if depth == limits.NESTING:
+                start = token.end()
+    return b"".join([*kept, data[start:]])

@@ -1,0 +1,51 @@
+"""Metric families. Each is declared once; the scrape, the docs and the tests read that."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+PREFIX = "convergence_"
+OBJECT_LABELS = ("kind", "namespace", "name")
+
+Sample: TypeAlias = "tuple[Family, float | None, tuple[str, ...]]"
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    short_name: str
+    help: str
+    labels: tuple[str, ...] = ()
+    # Whether the judged object's kind, namespace and name are added to `labels`.
+    per_object: bool = True
+    # Makes one value of what many objects give for the same labels: value -> how many gave it.
+    merge: Callable[[Mapping[float, int]], float] | None = None
+
+    @property
+    def name(self) -> str:
+        return PREFIX + self.short_name
+
+    @property
+    def label_names(self) -> tuple[str, ...]:
+        return (OBJECT_LABELS if self.per_object else ()) + self.labels
+
+    def __call__(self, value: float | None, *labels: str) -> Sample:
+        """A sample. A value of None is not known, and is left out of the scrape."""
+        return self, value, labels
+
+
+def total(values: Mapping[float, int]) -> float:
+    return sum(value * times for value, times in values.items())
+
+
+STATE = Family(
+    "state",
+    "1 for the object's state: converged, progressing, degraded, failed or unknown.",
+    ("system", "state", "reason"),
+)
+PROGRESS = Family(
+    "progress_ratio", "How much of what was declared is in effect, from 0 to 1.", ("system",)
+)
+OBJECTS = Family(
+    "objects", "Objects in each state.", ("system", "kind", "state"), per_object=False, merge=total
+)
+LABELS = Family("labels", "1, with the Kubernetes labels chosen by --object-label.", ("system",))

@@ -1,0 +1,40 @@
+"""How far the objects in the store can be trusted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from exporter.model.system import qualified
+
+
+@dataclass(frozen=True)
+class WatchHealth:
+    system: str
+    group: str
+    resource: str
+    namespace: str = ""
+    up: bool = True
+    # Why it is down. It is "" before the first list has ended.
+    fault: str = ""
+    events: int = 0
+    errors: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def problem(self) -> str:
+        place = f" in {self.namespace}" if self.namespace else ""
+        name = qualified(self.resource, self.group)
+        return f"cannot read {name}{place}: {self.fault or 'its first list has not ended'}"
+
+
+@dataclass(frozen=True)
+class Health:
+    ready: bool = True
+    # Why discovery is down, or "".
+    discovery_fault: str = ""
+    # A system is left out while discovery cannot tell.
+    installed: Mapping[str, bool] = field(default_factory=dict)
+    watches: Sequence[WatchHealth] = ()
+
+    @property
+    def problems(self) -> list[str]:
+        discovery = [f"discovery is down: {self.discovery_fault}"] if self.discovery_fault else []
+        return discovery + [watch.problem for watch in self.watches if not watch.up]

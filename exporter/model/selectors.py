@@ -1,0 +1,52 @@
+"""Kubernetes label selectors, so that a dump is filtered as the API server filters a list."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+_VALUE = r"[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?"
+LABEL_KEY = rf"(?:[a-z0-9](?:[-a-z0-9.]*[a-z0-9])?/)?{_VALUE}"
+_REQUIREMENT = re.compile(
+    rf"""\s*(?:
+        !\s*(?P<absent>{LABEL_KEY})
+      | (?P<key>{LABEL_KEY})(?:
+            \s*(?P<sign>==?|!=)\s*(?P<value>(?:{_VALUE})?)
+          | \s+(?P<word>in|notin)\s*\((?P<values>\s*{_VALUE}\s*(?:,\s*{_VALUE}\s*)*)\)
+        )?
+    )\s*""",
+    re.VERBOSE | re.ASCII,
+)
+_COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^(]*\))")
+
+
+@dataclass(frozen=True)
+class _Requirement:
+    key: str
+    values: tuple[str, ...] | None
+    negated: bool
+
+    def holds(self, labels: Mapping[str, object]) -> bool:
+        found = self.key in labels and (self.values is None or labels[self.key] in self.values)
+        return found != self.negated
+
+
+class Selector:
+    def __init__(self, text: str) -> None:
+        """Raises ValueError. The empty selector matches everything."""
+        parts = _COMMA_OUTSIDE_BRACKETS.split(text) if text.strip() else []
+        self._requirements = [_requirement(part) for part in parts]
+
+    def matches(self, labels: Mapping[str, object]) -> bool:
+        return all(requirement.holds(labels) for requirement in self._requirements)
+
+
+def _requirement(text: str) -> _Requirement:
+    found = _REQUIREMENT.fullmatch(text)
+    if not found:
+        raise ValueError(f"{text!r} is not a label selector such as key, key=value or key in (a,b)")
+    listed = found["values"] or found["value"]
+    return _Requirement(
+        key=found["absent"] or found["key"],
+        values=None if listed is None else tuple(value.strip() for value in listed.split(",")),
+        negated=bool(found["absent"]) or found["sign"] == "!=" or found["word"] == "notin",
+    )

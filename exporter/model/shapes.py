@@ -1,0 +1,56 @@
+"""The fields that all Kubernetes objects share. A shape declares only what is read."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+import msgspec
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
+
+
+class Shape(msgspec.Struct, frozen=True, gc=False, rename="camel"):
+    """Part of an object. A missing or null field takes its default; without one it is a fault."""
+
+
+class Metadata(Shape, frozen=True):
+    name: str = ""
+    namespace: str = ""
+    uid: str = ""
+    generation: Count = 0
+    creation_timestamp: datetime | None = None
+    deletion_timestamp: datetime | None = None
+    labels: dict[str, str] | None = None
+
+
+class Object(Shape, frozen=True):
+    """A whole object. Every field needs a default, which stands in for a section with a fault."""
+
+    kind: str = ""
+    metadata: Metadata = Metadata()
+    # What could not be read, or "". The odd wire name keeps clusters from setting it.
+    fault: str = msgspec.field(default="", name="<fault>")
+
+
+class Condition(Shape, frozen=True):
+    type: str
+    status: Literal["True", "False", "Unknown"]
+    reason: str = ""
+    message: str = ""
+
+
+class Conditions(Shape, frozen=True):
+    """A status that has the usual list of conditions."""
+
+    conditions: tuple[Condition, ...] = ()
+
+    def condition(self, name: str, status: str | None = None) -> Condition | None:
+        """The condition of that type, if there is one and it has the status asked for."""
+        for condition in self.conditions:
+            if condition.type == name and status in (None, condition.status):
+                return condition
+        return None
+
+
+def seconds(moment: datetime) -> int:
+    """Whole seconds since the epoch. A time with no zone is in UTC, as YAML has it."""
+    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())

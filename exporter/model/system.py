@@ -1,0 +1,133 @@
+"""The interface between a system and everything else."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
+
+from exporter.model.families import Family
+from exporter.model.shapes import Object
+from exporter.model.verdicts import Judgement, Summary
+
+T = TypeVar("T")
+ObjectT = TypeVar("ObjectT", bound=Object)
+KeyT = TypeVar("KeyT", bound=Hashable)
+
+
+@dataclass(frozen=True, eq=False)
+class Option(Generic[T]):
+    """A command-line flag that a system declares. A tuple as default makes it repeatable."""
+
+    flag: str
+    default: T
+    help: str
+    syntax: Literal["switch", "namespace", "selector"]
+
+
+NAMESPACES = Option[tuple[str, ...]](
+    "--namespace",
+    (),
+    "Read namespaced objects here alone; repeatable. Cluster-wide systems ignore it.",
+    "namespace",
+)
+
+
+class Settings:
+    def __init__(self, given: Mapping[Option[Any], object] | None = None) -> None:
+        self._given: Mapping[Option[Any], Any] = given or {}
+
+    def __getitem__(self, option: Option[T]) -> T:
+        value: T = self._given.get(option, option.default)
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Resource(Generic[ObjectT]):
+    """Kinds of one API group that share a shape."""
+
+    group: str
+    # Kind -> plural, or empty for every kind in the group. The plurals only spell RBAC rules and
+    # kubectl commands: what to watch comes from discovery.
+    kinds: Mapping[str, str]
+    shape: type[ObjectT]
+    within: Option[str] | Option[tuple[str, ...]] | None = None
+    selector: Option[str] | None = None
+    unless: Option[bool] | None = None
+
+    def covers(self, group: str, kind: str) -> bool:
+        return group == self.group and (not self.kinds or kind in self.kinds)
+
+    def namespaces(self, settings: Settings) -> tuple[str, ...]:
+        """Where to read it. The one name "" stands for the whole cluster."""
+        chosen: str | tuple[str, ...] = ""
+        if self.within:
+            within: Option[Any] = self.within
+            chosen = settings[within]
+        return (chosen,) if isinstance(chosen, str) else tuple(dict.fromkeys(chosen)) or ("",)
+
+
+class View(Protocol):
+    """The rest of a system's objects, for joins.
+
+    Every read is noted, and a verdict is made again only when something it read has changed.
+    """
+
+    @property
+    def settings(self) -> Settings: ...
+
+    def served(self, resource: Resource[Any]) -> bool:
+        """False only when discovery has shown that the cluster has no such resource."""
+
+    def readable(self, resource: Resource[Any], namespace: str = "") -> bool:
+        """Whether it was ever listed, so that an object which is not there is truly missing."""
+
+    def all(self, resource: Resource[ObjectT]) -> Collection[ObjectT]: ...
+
+    def find(
+        self, resource: Resource[ObjectT], index: Callable[[ObjectT], Iterable[KeyT]], key: KeyT
+    ) -> Collection[ObjectT]:
+        """The objects for which `index`, a module-level function, gives `key`; in no order."""
+
+    def keys(
+        self, resource: Resource[ObjectT], index: Callable[[ObjectT], Iterable[KeyT]]
+    ) -> Collection[KeyT]: ...
+
+    def shared(self, derive: Callable[..., T], *arguments: Hashable) -> T:
+        """`derive(view, *arguments)`, made once for all readers.
+
+        They are judged again when the result changes, not whenever its inputs do.
+        """
+
+
+Judge: TypeAlias = Callable[[Any, View], Judgement]
+
+
+def judges(
+    resource: Resource[ObjectT], judge: Callable[[ObjectT, View], Judgement]
+) -> dict[Resource[Any], Judge]:
+    """Pair a resource with its verdict function, so that the type checker sees them fit."""
+    return {resource: judge}
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    name: str
+    title: str
+    # The system counts as installed when the cluster serves any of these.
+    judged: Mapping[Resource[Any], Judge]
+    families: tuple[Family, ...] = ()
+    # Read for joins alone, and only while the system is installed.
+    supporting: tuple[Resource[Any], ...] = ()
+    options: tuple[Option[Any], ...] = ()
+    summarize: Callable[[View], Summary] | None = None
+
+    def resources(self, settings: Settings) -> list[Resource[Any]]:
+        return [
+            resource
+            for resource in (*self.judged, *self.supporting)
+            if not (resource.unless and settings[resource.unless])
+        ]
+
+
+def qualified(plural: str, group: str) -> str:
+    """A resource as kubectl and RBAC messages spell it."""
+    return f"{plural}.{group}" if group else plural

@@ -1,0 +1,91 @@
+"""Kanister: did the newest run of each backup, restore or other action really finish?"""
+
+import re
+from collections.abc import Iterator
+
+from exporter.model import Family, Judgement, Sample, System, View, judges
+from exporter.model.families import total
+from exporter.systems.kanister.resources import ACTION_SETS, ActionSet
+from exporter.systems.kanister.targets import Target, created, read_history, targets_of
+from exporter.systems.kanister.verdict import decide
+
+COMPLETED = Family("kanister_completed_ratio", "Kanister's own percentCompleted, from 0 to 1.")
+CREATED = Family("kanister_created_timestamp_seconds", "When the ActionSet was created.")
+PHASE = Family(
+    "kanister_phase_state",
+    "1 for each running or failed phase. The index is the action's and the phase's position.",
+    ("action", "phase", "index", "state"),
+)
+UNTARGETED = Family(
+    "kanister_untargeted", "1 for an ActionSet with no target, which no later run can supersede."
+)
+FAILING = Family(
+    "kanister_target_failing",
+    "1 if the target's newest finished run is not converged, else 0.",
+    Target._fields,
+    per_object=False,
+)
+LAST_SUCCESS = Family(
+    "kanister_target_last_success_timestamp_seconds",
+    "When the target's newest converged run was created.",
+    Target._fields,
+    per_object=False,
+)
+INTERVAL = Family(
+    "kanister_target_success_interval_seconds",
+    "Median gap between the target's latest successes, given three or more.",
+    Target._fields,
+    per_object=False,
+)
+SUPERSEDED = Family(
+    "kanister_superseded_actionsets",
+    "ActionSets whose every target has a later converged run.",
+    ("namespace",),
+    per_object=False,
+    merge=total,
+)
+
+_DECIMAL = re.compile(r"[0-9]{1,3}(\.[0-9]+)?")
+
+
+def judge(run: ActionSet, view: View) -> Judgement:
+    histories = {target: view.shared(read_history, target) for target in targets_of(run)}
+    time = created(run) or 0
+    superseded = bool(histories) and all(
+        history.last_success is not None and history.last_success > time
+        for history in histories.values()
+    )
+    samples = [SUPERSEDED(superseded, run.metadata.namespace)]
+    if superseded:
+        return Judgement(decide(run), samples, superseded=True)
+    samples += (CREATED(created(run)), UNTARGETED(None if histories else 1), *_status_samples(run))
+    for target, history in histories.items():
+        if history.spokesman == run.metadata.name:
+            samples += (
+                FAILING(history.failing, *target),
+                LAST_SUCCESS(history.last_success, *target),
+                INTERVAL(history.interval, *target),
+            )
+    return Judgement(decide(run), samples)
+
+
+def _status_samples(run: ActionSet) -> Iterator[Sample]:
+    if run.status is None:
+        return
+    percent = run.status.progress.percent_completed
+    if _DECIMAL.fullmatch(percent) and float(percent) <= 100:
+        yield COMPLETED(float(f"{percent}e-2"))  # dividing would print 33.3 as 0.33299999999999996
+    for action_index, action in enumerate(run.status.actions):
+        for phase_index, phase in enumerate(action.phases + action.deferred):
+            if phase.state in ("running", "failed"):
+                yield PHASE(
+                    1, action.name, phase.name, f"{action_index}.{phase_index}", phase.state
+                )
+
+
+SYSTEM = System(
+    name="kanister",
+    title="Kanister",
+    judged=judges(ACTION_SETS, judge),
+    families=(COMPLETED, CREATED, PHASE, UNTARGETED, FAILING, LAST_SUCCESS, INTERVAL, SUPERSEDED),
+)

@@ -1,0 +1,64 @@
+"""What is read of Kanister."""
+
+from exporter.model import NAMESPACES, Object, Resource, Shape
+
+
+class Subject(Shape, frozen=True):
+    kind: str = ""
+    namespace: str = ""
+    name: str = ""
+
+
+class ActionSpec(Shape, frozen=True):
+    name: str = ""
+    blueprint: str = ""
+    object: Subject = Subject()
+
+
+class ActionSetSpec(Shape, frozen=True):
+    actions: tuple[ActionSpec, ...] = ()
+
+
+class Phase(Shape, frozen=True):
+    name: str = ""
+    state: str = ""
+
+
+class Artifact(Shape, frozen=True):
+    key_value: dict[str, str] | None = None
+    kopia_snapshot: str = ""
+
+
+class Action(Shape, frozen=True):
+    name: str = ""
+    phases: tuple[Phase, ...] = ()
+    defer_phase: Phase = Phase()
+    artifacts: dict[str, Artifact] | None = None
+
+    @property
+    def deferred(self) -> tuple[Phase, ...]:
+        """Kanister writes an empty deferPhase where the Blueprint has none."""
+        return (self.defer_phase,) if self.defer_phase.name else ()
+
+
+class Error(Shape, frozen=True):
+    message: str = ""
+
+
+class Progress(Shape, frozen=True):
+    percent_completed: str = ""
+
+
+class ActionSetStatus(Shape, frozen=True):
+    state: str = ""
+    actions: tuple[Action, ...] = ()
+    error: Error = Error()
+    progress: Progress = Progress()
+
+
+class ActionSet(Object, frozen=True):
+    spec: ActionSetSpec = ActionSetSpec()
+    status: ActionSetStatus | None = None
+
+
+ACTION_SETS = Resource("cr.kanister.io", {"ActionSet": "actionsets"}, ActionSet, within=NAMESPACES)

@@ -1,0 +1,66 @@
+"""The table from an ActionSet to its verdict. docs/systems/kanister.md shows it."""
+
+from exporter.model import Verdict, converged, degraded, failed, progressing, quoting, unknown
+from exporter.systems.kanister.resources import ActionSet, ActionSetStatus, Phase
+
+_STATES = ("pending", "running", "failed", "complete")
+
+
+def decide(run: ActionSet) -> Verdict:
+    status = run.status
+    if run.fault:
+        return unknown("UnreadableStatus", quoting("it cannot be read", run.fault))
+    if status is None:
+        return progressing("NotStarted", "the controller has not picked it up")
+    if status.state not in _STATES:
+        return unknown("UnknownValue", f"Kanister has no state {status.state!r}")
+
+    phases = [phase for action in status.actions for phase in action.phases]
+    deferred = [phase for action in status.actions for phase in action.deferred]
+    done = sum(phase.state == "complete" for phase in phases)
+    progress = done / len(phases) if phases else None
+    count = f"{done} of {len(phases)} phases complete"
+    error = status.error.message
+
+    if names := _names(phases, "failed"):
+        return failed("PhaseFailed", quoting(f"{count}; {names} failed", error), progress)
+    if names := _names(deferred, "failed"):
+        return failed("DeferPhaseFailed", quoting(f"{count}; {names} failed", error), progress)
+    if (status.state == "failed" or error) and not status.actions:
+        return failed("SetupFailed", quoting("it failed before any phase ran", error))
+    if status.state == "failed" or error:
+        return failed("ActionFailed", quoting(f"{count}, but it failed", error), progress)
+    if strange := [phase.state for phase in phases + deferred if phase.state not in _STATES]:
+        return unknown("UnknownValue", f"Kanister has no phase state {strange[0]!r}")
+    if status.state == "pending":
+        return progressing("Pending", count, progress)
+    if status.state == "running":
+        names = _names(phases, "running")
+        return progressing("Running", f"{count}; running {names}" if names else count, progress)
+    if names := _names(deferred, "pending"):
+        return progressing("DeferPhasePending", f"{count}; {names} has yet to run", progress)
+    if not status.actions:
+        return degraded("NoActions", "it is marked complete, but ran no action")
+    if len(status.actions) < len(run.spec.actions) or done < len(phases):
+        actions = f"{len(status.actions)} of {len(run.spec.actions)} actions"
+        return degraded("Incomplete", f"it is marked complete with {actions} and {count}", progress)
+    if names := _unrendered_artifacts(status):
+        return degraded("ArtifactNotRendered", f"{count}; {names} is still a template", progress)
+    return converged("Complete", count, progress)
+
+
+def _names(phases: list[Phase], state: str) -> str:
+    return ", ".join([phase.name or "a phase" for phase in phases if phase.state == state])
+
+
+def _unrendered_artifacts(status: ActionSetStatus) -> str:
+    return ", ".join(
+        f"artifact {name}"
+        for action in status.actions
+        for name, artifact in (action.artifacts or {}).items()
+        if any(map(_is_template, (artifact.kopia_snapshot, *(artifact.key_value or {}).values())))
+    )
+
+
+def _is_template(value: str) -> bool:
+    return "}}" in value.partition("{{")[2]

@@ -1,0 +1,50 @@
+"""OpenShift's Machine Config Operator: does every node run the config that its pool declares?"""
+
+from exporter.model import Family, Judgement, System, View, judges
+from exporter.systems.mco.nodes import decide_node, step_in_progress
+from exporter.systems.mco.pools import decide_configuration, decide_pool
+from exporter.systems.mco.resources import CONFIGURATIONS, NODES, POOLS, Configuration, Node, Pool
+
+NODE_INFO = Family(
+    "mco_node_info",
+    "1, with the node's pool and its current and desired rendered configs.",
+    ("pool", "current_config", "desired_config"),
+)
+NODE_STEP = Family("mco_node_step", "1 for the update step in progress.", ("step",))
+MACHINES = (
+    Family("mco_pool_machines", "Machines in the pool."),
+    Family("mco_pool_updated_machines", "Machines that run the pool's target config."),
+    Family("mco_pool_ready_machines", "Machines that are updated, Ready and schedulable."),
+    Family("mco_pool_unavailable_machines", "Machines that are updating, cordoned or not Ready."),
+    Family("mco_pool_degraded_machines", "Machines that failed to apply a config."),
+)
+PAUSED = Family("mco_pool_paused", "Whether the pool is paused.")
+
+
+def judge_node(node: Node, view: View) -> Judgement:
+    version, step = node.status.config_version, step_in_progress(node.status)
+    current = version.current if version else ""
+    samples = (
+        NODE_INFO(1, node.spec.pool.name, current, node.spec.config_version.desired),
+        NODE_STEP(1 if step else None, step),
+    )
+    return Judgement(decide_node(node), () if node.fault else samples)
+
+
+def judge_pool(pool: Pool, view: View) -> Judgement:
+    counts = [family(count) for family, count in zip(MACHINES, pool.status.counts, strict=True)]
+    return Judgement(decide_pool(pool), () if pool.fault else [*counts, PAUSED(pool.spec.paused)])
+
+
+def judge_configuration(configuration: Configuration, view: View) -> Judgement:
+    return Judgement(decide_configuration(configuration))
+
+
+SYSTEM = System(
+    name="mco",
+    title="Machine Config Operator",
+    judged=judges(NODES, judge_node)
+    | judges(POOLS, judge_pool)
+    | judges(CONFIGURATIONS, judge_configuration),
+    families=(NODE_INFO, NODE_STEP, *MACHINES, PAUSED),
+)

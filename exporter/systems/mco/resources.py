@@ -1,0 +1,107 @@
+"""What is read of the Machine Config Operator."""
+
+from exporter.model import Conditions, Count, Object, Resource, Shape
+
+
+class Named(Shape, frozen=True):
+    name: str = ""
+
+
+class ConfigVersion(Shape, frozen=True):
+    current: str = ""
+    desired: str = ""
+
+
+class ConfigImage(Shape, frozen=True):
+    current_image: str = ""
+    desired_image: str = ""
+
+
+class PinnedImageSet(Shape, frozen=True):
+    name: str = ""
+    current_generation: Count = 0
+    desired_generation: Count = 0
+    last_failed_generation: Count = 0
+    last_failed_generation_error: str = ""
+    last_failed_generation_errors: tuple[str, ...] = ()  # v1alpha1
+
+    @property
+    def error(self) -> str:
+        return self.last_failed_generation_error or "".join(self.last_failed_generation_errors[-1:])
+
+
+class IrreconcilableChange(Shape, frozen=True):
+    field_path: str = ""
+
+
+class NodeSpec(Shape, frozen=True):
+    pool: Named = Named()
+    config_version: ConfigVersion = ConfigVersion()
+    config_image: ConfigImage = ConfigImage()
+
+
+class NodeStatus(Conditions, frozen=True):
+    config_version: ConfigVersion | None = None
+    config_image: ConfigImage = ConfigImage()
+    pinned_image_sets: tuple[PinnedImageSet, ...] = ()
+    irreconcilable_changes: tuple[IrreconcilableChange, ...] = ()
+
+
+class Node(Object, frozen=True):
+    spec: NodeSpec = NodeSpec()
+    status: NodeStatus = NodeStatus()
+
+
+class PoolSpec(Shape, frozen=True):
+    configuration: Named = Named()
+    paused: bool = False
+    pinned_image_sets: tuple[Named, ...] = ()
+
+
+class Synchronizer(Shape, frozen=True):
+    pool_synchronizer_type: str = ""
+    machine_count: Count = 0
+    updated_machine_count: Count = 0
+
+
+class PoolStatus(Conditions, frozen=True):
+    observed_generation: Count = 0
+    configuration: Named = Named()
+    machine_count: Count | None = None
+    updated_machine_count: Count | None = None
+    ready_machine_count: Count | None = None
+    unavailable_machine_count: Count | None = None
+    degraded_machine_count: Count | None = None
+    pool_synchronizers_status: tuple[Synchronizer, ...] = ()
+
+    @property
+    def counts(self) -> tuple[int | None, ...]:
+        """All machines, then the updated, ready, unavailable and degraded ones."""
+        return (
+            self.machine_count,
+            self.updated_machine_count,
+            self.ready_machine_count,
+            self.unavailable_machine_count,
+            self.degraded_machine_count,
+        )
+
+
+class Pool(Object, frozen=True):
+    spec: PoolSpec = PoolSpec()
+    status: PoolStatus = PoolStatus()
+
+
+class ConfigurationStatus(Conditions, frozen=True):
+    observed_generation: Count | None = None
+
+
+class Configuration(Object, frozen=True):
+    status: ConfigurationStatus = ConfigurationStatus()
+
+
+_GROUP = "machineconfiguration.openshift.io"
+NODES = Resource(_GROUP, {"MachineConfigNode": "machineconfignodes"}, Node)
+POOLS = Resource(_GROUP, {"MachineConfigPool": "machineconfigpools"}, Pool)
+CONFIGURATIONS = Resource(
+    "operator.openshift.io", {"MachineConfiguration": "machineconfigurations"}, Configuration
+)

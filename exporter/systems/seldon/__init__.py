@@ -1,0 +1,54 @@
+"""Seldon Core 2: how many of the replicas that were asked for can serve?"""
+
+from exporter.model import Family, Judgement, System, View, judges
+from exporter.systems.seldon.composites import decide_composite, read_members
+from exporter.systems.seldon.models import available_replicas, decide_model, decide_server
+from exporter.systems.seldon.resources import (
+    EXPERIMENTS,
+    MODELS,
+    PIPELINES,
+    SERVERS,
+    Experiment,
+    Model,
+    Pipeline,
+    Server,
+)
+
+DESIRED = Family("seldon_desired_replicas", "Replicas that a Model's or Server's spec asks for.")
+AVAILABLE = Family("seldon_available_replicas", "Replicas that serve the Model's newest version.")
+TOTAL = Family(
+    "seldon_total_replicas", "The status.replicas field, which also counts those not serving."
+)
+MEMBER_PROGRESS = Family(
+    "seldon_member_progress_ratio",
+    "Availability of one member of a Pipeline or Experiment, from 0 to 1.",
+    ("member",),
+)
+
+
+def judge_model(model: Model, view: View) -> Judgement:
+    available = available_replicas(model, view)
+    counts = (DESIRED(model.spec.desired), AVAILABLE(available), TOTAL(model.status.replicas))
+    return Judgement(decide_model(model, available), () if model.fault else counts)
+
+
+def judge_server(server: Server, view: View) -> Judgement:
+    counts = (DESIRED(server.spec.desired), TOTAL(server.status.replicas))
+    return Judgement(decide_server(server), () if server.fault else counts)
+
+
+def judge_composite(composite: Pipeline | Experiment, view: View) -> Judgement:
+    members = read_members(composite, view)
+    samples = [MEMBER_PROGRESS(member.progress, name) for name, member in members.items()]
+    return Judgement(decide_composite(composite, members), samples)
+
+
+SYSTEM = System(
+    name="seldon",
+    title="Seldon Core 2",
+    judged=judges(MODELS, judge_model)
+    | judges(SERVERS, judge_server)
+    | judges(PIPELINES, judge_composite)
+    | judges(EXPERIMENTS, judge_composite),
+    families=(DESIRED, AVAILABLE, TOTAL, MEMBER_PROGRESS),
+)

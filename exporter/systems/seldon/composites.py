@@ -1,0 +1,146 @@
+"""The table for Pipelines and Experiments, which are only as available as their members."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from exporter.model import (
+    Condition,
+    Object,
+    State,
+    Verdict,
+    View,
+    converged,
+    degraded,
+    failed,
+    progressing,
+    quoting,
+    unknown,
+)
+from exporter.systems.seldon.models import available_replicas, decide_model
+from exporter.systems.seldon.resources import MODELS, PIPELINES, Experiment, Pipeline
+
+_DATA_PLANE = ("PipelineReady", "PipelineGwReady")
+_PIPELINE_CONDITIONS = (*_DATA_PLANE, "ModelsReady")
+_EXPERIMENT_CONDITIONS = ("ExperimentReady", "CandidatesReady", "MirrorReady")
+_NO_DATA_PLANE = ("no dataflow engines available", "No pipeline gateway available")
+_GATEWAY_DOWN = ("ModelFailed", "No model gateway")
+
+_MISSING, _SCALED_TO_ZERO = "missing", "scaled to zero"
+_DEGRADING = {
+    State.FAILED: "MemberFailed",
+    State.DEGRADED: "MemberDegraded",
+    _MISSING: "MemberMissing",
+    _SCALED_TO_ZERO: "MemberScaledToZero",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    # A State, or one of the two above.
+    standing: str
+    progress: float | None
+    gateway: str = ""
+
+
+def _by_name(found: Object) -> tuple[tuple[str, str]]:
+    return ((found.metadata.namespace, found.metadata.name),)
+
+
+def _model_member(view: View, namespace: str, name: str) -> Member:
+    for model in view.find(MODELS, _by_name, (namespace, name)):
+        verdict = decide_model(model, available_replicas(model, view))
+        if verdict.reason == "ScaledToZero":
+            return Member(_SCALED_TO_ZERO, 0)
+        return Member(verdict.state, verdict.progress, model.status.modelgw_ready or "")
+    return _absent(view.readable(MODELS, namespace))
+
+
+def _pipeline_member(view: View, namespace: str, name: str) -> Member:
+    for pipeline in view.find(PIPELINES, _by_name, (namespace, name)):
+        verdict = decide_composite(pipeline, read_members(pipeline, view))
+        return Member(verdict.state, verdict.progress)
+    return _absent(view.readable(PIPELINES, namespace))
+
+
+def _absent(kind_was_listed: bool) -> Member:
+    return Member(_MISSING, 0) if kind_was_listed else Member(State.UNKNOWN, None)
+
+
+def read_members(composite: Pipeline | Experiment, view: View) -> dict[str, Member]:
+    read = _model_member
+    if isinstance(composite, Pipeline):
+        references = composite.spec.steps
+    else:
+        spec = composite.spec
+        references = spec.candidates + ((spec.mirror,) if spec.mirror else ())
+        read = _pipeline_member if spec.resource_type == "pipeline" else read
+    return {each.name: read(view, composite.metadata.namespace, each.name) for each in references}
+
+
+def decide_composite(composite: Pipeline | Experiment, members: dict[str, Member]) -> Verdict:
+    status = composite.status
+    is_pipeline = isinstance(composite, Pipeline)
+    own_types = _PIPELINE_CONDITIONS if is_pipeline else _EXPERIMENT_CONDITIONS
+    own = [condition for condition in status.conditions if condition.type in own_types]
+    data_plane = [condition for condition in own if condition.type in _DATA_PLANE]
+    not_submitted = None if is_pipeline else status.condition("ModelReady", "False")
+    models_not_ready = status.condition("ModelsReady", "False")
+    standings = {member.standing for member in members.values()}
+    progress = _lowest(member.progress for member in members.values())
+
+    unwell = [f"{name} is {m.standing}" for name, m in members.items() if m.standing != "converged"]
+    unmet = [c for c in (*own, not_submitted) if c and c.status != "True"]
+    count = f"{len(members) - len(unwell)} of {len(members)} members fully available"
+    detail = quoting("; ".join([count, *unwell]), *map(_text, unmet))
+
+    if composite.metadata.deletion_timestamp:
+        return progressing("Terminating", "it is being deleted", progress)
+    if composite.fault:
+        return unknown("Unreadable", quoting("it cannot be read", composite.fault))
+    if not status.conditions:
+        return progressing("NoStatus", "the operator has not reported on it", progress)
+    if not_submitted and not status.condition("ExperimentReady"):
+        return degraded("SubmitError", detail, progress)
+    if not own:
+        return unknown("Unreadable", f"it has none of the conditions {', '.join(own_types)}")
+    if any("PipelineFailed" in (c.reason, c.message) for c in data_plane):
+        return failed("PipelineFailed", detail, 0)
+    if any(c.status == "False" and _has(_text(c), _NO_DATA_PLANE) for c in data_plane):
+        return failed("NoDataPlane", detail, 0)
+    if (models_not_ready and State.FAILED in standings) or _no_candidate_left(composite, members):
+        return failed("MemberFailed", detail, 0)
+    for standing, reason in _DEGRADING.items():
+        if standing in standings:
+            return degraded(reason, detail, progress)
+    gateway_errors = [m.gateway for m in members.values() if _has(m.gateway, _GATEWAY_DOWN)]
+    if models_not_ready and gateway_errors:
+        return degraded("ModelGatewayDown", "; ".join([detail, *gateway_errors]), progress)
+    if any("PipelineCreating" in c.message for c in data_plane):
+        return degraded("SchedulerUnreachable", detail, progress)
+    if State.UNKNOWN in standings:
+        return unknown("MemberUnknown", detail)
+    if State.PROGRESSING in standings or any(c.status != "True" for c in own):
+        return progressing("Waiting", detail, progress)
+    return converged("Ready", detail)
+
+
+def _no_candidate_left(composite: Pipeline | Experiment, members: dict[str, Member]) -> bool:
+    if isinstance(composite, Pipeline) or not composite.status.condition(
+        "CandidatesReady", "False"
+    ):
+        return False
+    return {members[each.name].standing for each in composite.spec.candidates} == {State.FAILED}
+
+
+def _lowest(progresses: Iterable[float | None]) -> float | None:
+    values = list(progresses)
+    return None if None in values else min((v for v in values if v is not None), default=None)
+
+
+def _text(condition: Condition) -> str:
+    """Seldon puts the state word in either field, depending on who reports."""
+    return " ".join(filter(None, (condition.reason, condition.message)))
+
+
+def _has(text: str, phrases: tuple[str, ...]) -> bool:
+    return any(phrase in text for phrase in phrases)

@@ -1,0 +1,34 @@
+"""Makes other people's text safe to show."""
+
+import re
+import zlib
+
+# C0 and C1 controls, line separators, direction overrides and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal: control characters are spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def json_safe(document: str) -> str:
+    """The same compact JSON, with an escape for each character that could steer a terminal."""
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", document)
+
+
+def encodable(text: str) -> str:
+    """Text that UTF-8 can hold. The API server replaces lone surrogates in the same way."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def clipped(text: str, limit: int) -> str:
+    """At most `limit` characters. A checksum keeps long texts with the same start apart."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit - 9]}…{zlib.crc32(text.encode(errors='replace')):08x}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
