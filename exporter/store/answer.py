@@ -1,0 +1,67 @@
+"""The verdicts as people and pipelines read them: `check`, the page and its JSON route."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+
+from exporter.model import State, Verdict
+from exporter.text import encodable
+
+_RANK = {state: rank for rank, state in enumerate(State)}
+
+
+class Row(NamedTuple):
+    system: str
+    kind: str
+    namespace: str
+    name: str
+    # As kubectl spells the kind, such as `models.mlops.seldon.io`.
+    resource: str
+    verdict: Verdict
+    superseded: bool
+    replicas: dict[str, bool] | None
+
+    @property
+    def needs_attention(self) -> bool:
+        return not self.superseded and self.verdict.state is not State.CONVERGED
+
+    @property
+    def percent(self) -> str:
+        """Rounded down, so that nothing unfinished reads 100%."""
+        progress = self.verdict.progress
+        return "" if progress is None else f"{math.floor(progress * 100 + 1e-9)}%"
+
+    def worst_first(self) -> tuple[bool, int, str, str, str, str]:
+        state = _RANK[self.verdict.state]
+        return self.superseded, state, self.system, self.kind, self.namespace, self.name
+
+
+@dataclass(frozen=True)
+class Answer:
+    # Worst first.
+    rows: list[Row]
+    warnings: list[str]
+
+    def counts(self) -> Counter[State]:
+        return Counter(row.verdict.state for row in self.rows if not row.superseded)
+
+    def as_json(self) -> bytes:
+        objects = [
+            {
+                "system": row.system,
+                "kind": row.kind,
+                "namespace": row.namespace,
+                "name": row.name,
+                "state": row.verdict.state,
+                "reason": row.verdict.reason,
+                "progress": row.verdict.progress,
+                "superseded": row.superseded,
+                "detail": row.verdict.detail,
+            }
+            for row in self.rows
+        ]
+        warnings = list(map(encodable, self.warnings))  # they name files, in any bytes
+        return msgspec.json.encode({"objects": objects, "warnings": warnings})

@@ -1,0 +1,86 @@
+"""One system's part of the scrape. A scrape compresses only what changed since the last."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from operator import attrgetter
+
+from exporter.model import Family, Sample
+from exporter.store.blocks import Block, compress
+from exporter.store.lines import render
+from exporter.store.table import Key
+
+# Smaller runs make a change cheaper; larger ones compress better.
+_RUN_OBJECTS = 256
+
+
+class _Run:
+    """Objects that are neighbours in sorted order, and their compressed lines by family."""
+
+    def __init__(self, first: Key, lines: dict[Key, dict[Family, bytes]]) -> None:
+        self.first = first
+        self.lines = lines
+        self.blocks: dict[Family, Block] = {}
+        self.changed = {family for held in lines.values() for family in held}
+
+    def compress_changes(self) -> None:
+        ordered = [self.lines[key] for key in sorted(self.lines)]
+        for family in self.changed:
+            if text := b"".join([held[family] for held in ordered if family in held]):
+                self.blocks[family] = compress(text)
+            else:
+                self.blocks.pop(family, None)
+        self.changed.clear()
+
+
+class Exposition:
+    def __init__(self) -> None:
+        self._runs = [_Run(("", "", ""), {})]
+        self._merged: dict[Family, dict[tuple[str, ...], Counter[float]]] = {}
+
+    def set_lines(self, key: Key, lines: dict[Family, bytes]) -> None:
+        place = bisect_right(self._runs, key, key=attrgetter("first")) - 1
+        run = self._runs[place]
+        earlier = run.lines.pop(key, {})
+        run.changed.update(family for family, _ in earlier.items() ^ lines.items())
+        if lines:
+            run.lines[key] = lines
+        if len(run.lines) > _RUN_OBJECTS:
+            keys = sorted(run.lines)
+            self._runs[place : place + 1] = [
+                _Run(first, {each: run.lines[each] for each in half})
+                for first, half in (
+                    (run.first, keys[: len(keys) // 2]),
+                    (keys[len(keys) // 2], keys[len(keys) // 2 :]),
+                )
+            ]
+        elif place and not run.lines:
+            del self._runs[place]
+
+    def count(self, samples: Iterable[Sample], times: int) -> None:
+        """Add, or with -1 take back, what an object gives to families that merge."""
+        for family, value, labels in samples:
+            series = self._merged.setdefault(family, {})
+            values = series.get(labels) or series.setdefault(labels, Counter())
+            values[value or 0] += times
+            if not values[value or 0]:
+                del values[value or 0]
+                if not values:
+                    del series[labels]
+
+    def blocks(self) -> dict[Family, list[Block]]:
+        found: dict[Family, list[Block]] = {}
+        for run in self._runs:
+            if run.changed:
+                run.compress_changes()
+            for family, block in run.blocks.items():
+                found.setdefault(family, []).append(block)
+        merged = [
+            family(family.merge(values), *labels)
+            for family, series in self._merged.items()
+            for labels, values in sorted(series.items())
+            if family.merge
+        ]
+        for family, text in render(("", "", ""), merged).items():
+            found[family] = [compress(text)]
+        return found

@@ -1,0 +1,57 @@
+"""Samples as lines of the Prometheus text format, version 0.0.4."""
+
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from exporter import limits
+from exporter.model import Family, Sample
+from exporter.store.table import Key
+from exporter.text import clipped, encodable
+
+
+def label_name(kubernetes_key: str) -> str:
+    """As kube-state-metrics spells it, so that routes written for its labels carry over."""
+    snake = re.sub("([a-z0-9])([A-Z])", r"\1_\2", kubernetes_key).lower()
+    return "label_" + re.sub("[^a-z0-9_]", "_", snake)
+
+
+def header(family: Family) -> bytes:
+    return f"# HELP {family.name} {family.help}\n# TYPE {family.name} gauge\n".encode()
+
+
+def render(key: Key, samples: Iterable[Sample]) -> dict[Family, bytes]:
+    """One object's lines by family. Of two samples with the same labels the first is kept."""
+    kind, namespace, name = key
+    identity = f'kind="{_escaped(kind)}",namespace="{_escaped(namespace)}",name="{_escaped(name)}"'
+    lines: dict[Family, str] = {}
+    seen = set()
+    for family, value, labels in samples:
+        if value is None:
+            continue
+        start, end = _around_identity(family, labels)
+        series = f"{start}{identity}{end}" if family.per_object else start + end
+        if series not in seen:
+            seen.add(series)
+            number = int(value) if value == int(value) else value
+            lines[family] = f"{lines.get(family, '')}{series} {number}\n"
+    return {family: text.encode() for family, text in lines.items()}
+
+
+@lru_cache(maxsize=1024)
+def _around_identity(family: Family, labels: tuple[str, ...]) -> tuple[str, str]:
+    if not family.label_names:
+        return family.name, ""
+    return _templates(family)[0], _templates(family)[1] % tuple(map(_escaped, labels))
+
+
+@cache
+def _templates(family: Family) -> tuple[str, str]:
+    pairs = ",".join(f'{label}="%s"' for label in family.labels)
+    return family.name + "{", ("," if family.per_object and pairs else "") + pairs + "}"
+
+
+def _escaped(value: str) -> str:
+    if len(value) > limits.LABEL_CHARACTERS or not value.isascii():
+        value = clipped(encodable(value), limits.LABEL_CHARACTERS)
+    return value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
