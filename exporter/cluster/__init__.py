@@ -1,0 +1,1 @@
+"""Speaks to a Kubernetes API server: credentials, discovery, list and watch. Knows no system."""

@@ -1,0 +1,194 @@
+"""One thread's connection to the API server. Every failure leaves as a ClusterError."""
+
+import contextlib
+import ssl
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+import msgspec
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+
+from exporter import __version__, limits
+from exporter.cluster.credentials import Credentials, Route
+from exporter.cluster.errors import Cause, ClusterError
+from exporter.model.decoding import decode_envelope
+from exporter.text import clipped
+
+T = TypeVar("T")
+
+_CONNECT_SECONDS = 5
+# Longer than this, and an operator would rather see us try.
+_LONGEST_RETRY_AFTER = 120
+_READ_BYTES = 1 << 16
+
+
+class Status(msgspec.Struct):
+    code: int
+    message: str = ""
+
+    def as_error(self, retry_after: float = 0) -> ClusterError:
+        said = f": {clipped(self.message, 500)}" if self.message else ""
+        message = f"the API server answered {self.code}{said}"
+        return ClusterError(Cause.of_status(self.code), message, retry_after)
+
+
+class _Adapter(HTTPAdapter):
+    """Uses the route's TLS context as it is. Left alone, requests would add public authorities."""
+
+    def __init__(self, route: Route) -> None:
+        self._route = route
+        super().__init__(pool_connections=1, pool_maxsize=1)
+
+    def build_connection_pool_key_attributes(self, *arguments: Any, **named: Any) -> Any:
+        host, _ = super().build_connection_pool_key_attributes(*arguments, **named)
+        tls = self._route.tls
+        pool = {
+            "ssl_context": tls,
+            "cert_reqs": tls.verify_mode.name,
+            "server_hostname": self._route.server_name,
+        }
+        return host, pool if host["scheme"] == "https" else {}
+
+    def cert_verify(self, *arguments: Any, **named: Any) -> None:
+        """The context has already decided."""
+
+
+class Reply:
+    def __init__(self, response: requests.Response) -> None:
+        self.status = response.status_code
+        self.headers = response.headers
+        self._raw = response.raw
+
+    def decode(self, shape: type[T]) -> T:
+        return decode(self.read(limits.PAGE_BYTES), shape)
+
+    def read(self, limit: int) -> bytearray:
+        body = bytearray()
+        for chunk in self._chunks():
+            body += chunk
+            _check_size(len(body), limit, "a reply")
+        return body
+
+    def lines(self) -> Iterator[bytes]:
+        pending = bytearray()
+        for chunk in self._chunks():
+            *ended, rest = chunk.split(b"\n")
+            for end in ended:
+                line = bytes(pending) + end
+                pending.clear()
+                _check_size(len(line), limits.EVENT_BYTES, "an event")
+                if line.strip():
+                    yield line
+            pending += rest
+            _check_size(len(pending), limits.EVENT_BYTES, "an event")
+        if pending.strip():
+            yield bytes(pending)
+
+    def interrupt(self) -> None:
+        """Free a reader in another thread. Closing would wait for the server instead."""
+        with contextlib.suppress(ValueError, RuntimeError, OSError):
+            self._raw.shutdown()
+
+    def _chunks(self) -> Iterator[bytes]:
+        try:
+            while chunk := self._raw.read1(_READ_BYTES, decode_content=True):
+                yield chunk
+        except urllib3.exceptions.TimeoutError:
+            raise ClusterError(Cause.TIMEOUT, "the API server went silent") from None
+        except (urllib3.exceptions.HTTPError, OSError):
+            raise ClusterError(Cause.CUT, "the connection was cut") from None
+
+
+class Connection:
+    """Not pooled with others: after a frozen link, a pool would hand out dead connections."""
+
+    def __init__(self, credentials: Credentials) -> None:
+        self._credentials = credentials
+        self._route: Route | None = None
+        self._session = requests.Session()
+        self._session.trust_env = False  # or REQUESTS_CA_BUNDLE and .netrc would apply
+        self._session.headers.update(
+            {
+                "Accept": "application/json",
+                "Accept-Encoding": "gzip",
+                "User-Agent": f"convergence-exporter/{__version__}",
+            }
+        )
+
+    @contextlib.contextmanager
+    def get(
+        self,
+        path: str,
+        timeout: float,
+        query: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> Iterator[Reply]:
+        route, authorization = self._credentials.current()
+        if route is not self._route:
+            self._use(route)
+        try:
+            response = self._session.get(
+                route.server + path,
+                params=query,
+                headers={**(headers or {}), "Authorization": authorization or None},
+                timeout=(_CONNECT_SECONDS, timeout),
+                stream=True,
+                allow_redirects=False,
+            )
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            raise _unreachable(error, route) from None
+        with response:
+            if response.status_code == 401:
+                self._credentials.refused()
+            if response.status_code not in (200, 304):
+                raise _refusal(Reply(response), authorization.partition(" ")[2])
+            yield Reply(response)
+
+    def close(self) -> None:
+        self._session.close()
+
+    def _use(self, route: Route) -> None:
+        self.close()
+        self._route = route
+        for scheme in ("http", "https"):
+            self._session.mount(f"{scheme}://", _Adapter(route))
+        self._session.proxies = {"all": route.proxy} if route.proxy else {}
+
+
+def decode(data: bytes | bytearray, shape: type[T]) -> T:
+    try:
+        return decode_envelope(data, shape)
+    except ValueError:
+        what = "HTML, perhaps from a proxy" if data.lstrip()[:1] == b"<" else "garbled"
+        raise ClusterError(Cause.PROTOCOL, f"the answer was {what}") from None
+
+
+def _check_size(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        message = f"{what} is larger than the limit of {limit // limits.MIB} MiB"
+        raise ClusterError(Cause.TOO_LARGE, message)
+
+
+def _refusal(reply: Reply, secret: str) -> ClusterError:
+    message = ""
+    with contextlib.suppress(ClusterError):  # a 404's body is plain text, and a proxy's is HTML
+        message = decode(reply.read(limits.MIB), Status).message
+    asked = reply.headers.get("Retry-After", "")
+    wait = min(float(asked), _LONGEST_RETRY_AFTER) if asked.isdecimal() else 0
+    return Status(reply.status, message.replace(secret, "...") if secret else message).as_error(
+        wait
+    )
+
+
+def _unreachable(error: BaseException, route: Route) -> ClusterError:
+    """Named by its root cause alone, since the wrappers quote URLs, which may hold passwords."""
+    timed_out = isinstance(error, requests.Timeout)
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    cause = Cause.TLS if isinstance(error, ssl.SSLError) else Cause.CONNECTION
+    why = getattr(error, "strerror", None) or type(error).__name__
+    if timed_out:
+        cause, why = Cause.TIMEOUT, "it did not answer in time"
+    return ClusterError(cause, f"cannot reach the API server at {route.address}: {why}")

@@ -1,0 +1,104 @@
+"""The two requests made of a collection: a paged list, and one watch."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import msgspec
+
+from exporter.cluster.connection import Connection, Reply, Status, decode
+from exporter.cluster.errors import Cause, ClusterError
+
+_PAGE_OBJECTS = 500
+# The server ends a watch on time, so this much later the link is dead. Silence alone says
+# nothing: a quiet resource gets no bookmarks.
+TIMEOUT_MARGIN_SECONDS = 3
+
+
+class _Position(msgspec.Struct, rename="camel"):
+    resource_version: str
+    name: str = ""
+    next_page: str = msgspec.field(default="", name="continue")
+
+
+class _Page(msgspec.Struct):
+    metadata: _Position
+    items: list[msgspec.Raw] | None
+
+
+class _Versioned(msgspec.Struct):
+    metadata: _Position
+
+
+class Event(msgspec.Struct):
+    type: str
+    object: msgspec.Raw
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    path: str
+    selector: str = ""
+
+    def query(self, **parameters: str) -> dict[str, str]:
+        return {k: v for k, v in {"labelSelector": self.selector, **parameters}.items() if v}
+
+
+class Listing:
+    """Iterates over a consistent list. `version` is then where a watch should start."""
+
+    def __init__(self, connection: Connection, endpoint: Endpoint, timeout: float) -> None:
+        self.version = ""
+        self._connection = connection
+        self._endpoint = endpoint
+        self._timeout = timeout + TIMEOUT_MARGIN_SECONDS
+        self._limit = _PAGE_OBJECTS
+
+    def __iter__(self) -> Iterator[msgspec.Raw]:
+        token = ""
+        while True:
+            page = self._page(token)
+            self.version = page.metadata.resource_version
+            if not self.version or token == page.metadata.next_page != "":
+                raise ClusterError(Cause.PROTOCOL, "the list had no version, or did not advance")
+            yield from page.items or ()
+            token = page.metadata.next_page
+            del page  # its items keep the whole body alive
+            if not token:
+                return
+
+    def _page(self, token: str) -> _Page:
+        while True:
+            query = self._endpoint.query(limit=str(self._limit), **{"continue": token})
+            try:
+                with self._connection.get(self._endpoint.path, self._timeout, query) as reply:
+                    return reply.decode(_Page)
+            except ClusterError as error:
+                if error.cause is not Cause.TOO_LARGE or self._limit < _PAGE_OBJECTS:
+                    raise
+                self._limit = 5  # five of the largest objects that etcd should hold fit
+
+
+def open_watch(
+    connection: Connection, endpoint: Endpoint, version: str, seconds: int
+) -> contextlib.AbstractContextManager[Reply]:
+    query = endpoint.query(
+        watch="true",
+        allowWatchBookmarks="true",
+        resourceVersion=version,
+        timeoutSeconds=str(seconds),
+    )
+    return connection.get(endpoint.path, seconds + TIMEOUT_MARGIN_SECONDS, query)
+
+
+def read_events(reply: Reply) -> Iterator[tuple[Event, str]]:
+    """Each event with the version to resume from. An ERROR event is raised."""
+    for line in reply.lines():
+        event = decode(line, Event)
+        if event.type == "ERROR":
+            raise decode(bytes(event.object), Status).as_error()
+        position = decode(bytes(event.object), _Versioned).metadata
+        is_change = event.type in ("ADDED", "MODIFIED", "DELETED") and position.name
+        if not position.resource_version or not (is_change or event.type == "BOOKMARK"):
+            raise ClusterError(Cause.PROTOCOL, "an event had no type, name or version")
+        yield event, position.resource_version

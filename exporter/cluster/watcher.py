@@ -1,0 +1,197 @@
+"""Keeps a sink equal to one collection, for ever, and says when it cannot."""
+
+import contextlib
+import logging
+import math
+import random
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol
+
+import msgspec
+
+from exporter.cluster.connection import Connection, Reply
+from exporter.cluster.endpoint import Endpoint, Listing, open_watch, read_events
+from exporter.cluster.errors import Cause, ClusterError
+from exporter.cluster.recovery import PACE_SECONDS, recover
+
+log = logging.getLogger(__name__)
+
+# Only a list notices a server whose versions went back without our seeing it restart.
+RELIST_AFTER_TIMEOUTS = 10
+# A watch that lasted this long makes the next failure a first one again.
+_CALM_SECONDS = 30
+
+
+class Sink(Protocol):
+    def relist(self, items: Iterable[msgspec.Raw]) -> None: ...
+    def apply(self, item: msgspec.Raw, *, deleted: bool) -> None: ...
+    def fail(self) -> None: ...
+
+
+class Watcher:
+    def __init__(
+        self,
+        name: str,
+        endpoint: Endpoint,
+        connection: Connection,
+        sink: Sink,
+        timeout: float,
+        on_not_found: Callable[[], None],
+    ) -> None:
+        self.name = name
+        self._endpoint = endpoint
+        self.events = 0
+        self.errors: Counter[str] = Counter()
+        # Why the sink may be out of date.
+        self.fault: ClusterError | None = None
+        self._connection = connection
+        self._sink = sink
+        self._timeout = timeout
+        self._on_not_found = on_not_found
+        self._random = random.Random()
+        self._stopped = threading.Event()
+        self._thread: threading.Thread | None = None
+        self._reply: Reply | None = None
+        self._version = ""
+        self._listed = False
+        self._failures = 0
+        self._logged: set[Cause] = set()
+        self._next_request = self._next_list = 0.0
+
+    @property
+    def up(self) -> bool:
+        return self._listed and not self.fault
+
+    def keep_running(self) -> None:
+        """Start the thread, or start it again if it died."""
+        if not (self._thread and self._thread.is_alive()):
+            self._thread = threading.Thread(target=self._run, name=self.name, daemon=True)
+            self._thread.start()
+
+    def move_to(self, endpoint: Endpoint) -> None:
+        """Read another version of the resource, from the next request on."""
+        if endpoint != self._endpoint:
+            self._endpoint, self._next_list = endpoint, 0
+
+    def stop(self) -> None:
+        self._stopped.set()
+        if reply := self._reply:
+            reply.interrupt()
+
+    def list_once(self) -> None:
+        """List without watching. Only routine failures are tried again."""
+        with contextlib.closing(self._connection):
+            while not (self._listed or self.fault):
+                self._attempt(self._list)
+
+    def _run(self) -> None:
+        try:
+            while not self._stopped.is_set():
+                due = not self._version or time.monotonic() >= self._next_list
+                self._attempt(self._list if due else self._watch)
+        except BaseException as error:
+            self._recover(_internal(error))
+        finally:
+            self._connection.close()
+
+    def _attempt(self, request: Callable[[], None]) -> None:
+        if self._stopped.wait(self._next_request - time.monotonic()):
+            return
+        self._next_request = time.monotonic() + PACE_SECONDS
+        try:
+            request()
+        except ClusterError as error:
+            self._recover(error)
+        except Exception as error:
+            self._recover(_internal(error))
+
+    def _list(self) -> None:
+        listing = Listing(self._connection, self._endpoint, self._timeout)
+        self._sink.relist(self._noting_the_end(listing))
+        self._version = listing.version
+        period = self._timeout * RELIST_AFTER_TIMEOUTS * self._random.uniform(0.8, 1)
+        self._next_list = time.monotonic() + period
+        if not self._failures:
+            self._next_request = 0
+
+    def _noting_the_end(self, listing: Listing) -> Iterator[msgspec.Raw]:
+        yield from listing
+        # Before the swap, which makes the exporter ready: its first scrape should see us up.
+        self._listed = True
+
+    def _watch(self) -> None:
+        seconds = math.ceil(self._timeout * self._random.uniform(0.8, 1))
+        with open_watch(self._connection, self._endpoint, self._version, seconds) as reply:
+            opened, started_from = time.monotonic(), self._version
+            try:
+                with self._watching(reply):
+                    for event, version in read_events(reply):
+                        if event.type != "BOOKMARK":
+                            self._sink.apply(event.object, deleted=event.type == "DELETED")
+                            self.events += 1
+                        self._version = version
+            finally:
+                lasted = time.monotonic() - opened
+                if lasted >= min(_CALM_SECONDS, seconds * 0.9):
+                    self._failures = 0
+        if lasted < PACE_SECONDS * 0.9 and self._version == started_from:
+            raise ClusterError(Cause.PROTOCOL, "the watch ended at once, with nothing in it")
+
+    @contextlib.contextmanager
+    def _watching(self, reply: Reply) -> Iterator[None]:
+        """A 200 proves little, so a fault is over only once the watch has held for a moment."""
+        self._reply = reply
+        if self._stopped.is_set():
+            reply.interrupt()
+        healing = threading.Timer(PACE_SECONDS * 0.9, self._heal) if self.fault else None
+        if healing:
+            healing.daemon = True
+            healing.start()
+        try:
+            yield
+        finally:
+            self._reply = None
+            if healing:
+                healing.cancel()
+                healing.join()
+
+    def _heal(self) -> None:
+        self.fault = None
+        if self._logged:
+            log.info("reading %s again", self.name)
+        self._logged.clear()
+
+    def _recover(self, error: ClusterError) -> None:
+        if self._stopped.is_set():
+            return
+        self._failures += 1
+        recovery = recover(error, self._failures, self._random)
+        self._next_request = max(self._next_request, time.monotonic() + recovery.wait)
+        if recovery.relist:
+            self._version = ""
+        if recovery.is_down:
+            # A copy, since the traceback would keep half a list alive.
+            self.fault = ClusterError(error.cause, self._explain(error))
+            self._sink.fail()
+        if recovery.is_error:
+            self.errors[error.cause] += 1
+        if error.cause is Cause.NOT_FOUND:
+            self._on_not_found()  # most likely uninstalled, which discovery will log
+        elif recovery.is_down and error.cause not in self._logged:
+            self._logged.add(error.cause)
+            log.warning("cannot read %s: %s", self.name, self.fault, exc_info=error.__cause__)
+
+    @staticmethod
+    def _explain(error: ClusterError) -> str:
+        if error.cause is Cause.FORBIDDEN:
+            return f"it needs permission to list and watch them; {error}"
+        return str(error)
+
+
+def _internal(error: BaseException) -> ClusterError:
+    wrapped = ClusterError(Cause.INTERNAL, f"the exporter failed: {type(error).__name__}")
+    wrapped.__cause__ = error
+    return wrapped

@@ -1,0 +1,162 @@
+"""Runs discovery, and keeps one watcher going for everything that it finds."""
+
+import logging
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from exporter.cluster.connection import Connection
+from exporter.cluster.credentials import Credentials
+from exporter.cluster.discovery import Catalog, Discovery
+from exporter.cluster.endpoint import TIMEOUT_MARGIN_SECONDS
+from exporter.cluster.errors import Cause, ClusterError
+from exporter.cluster.recovery import PACE_SECONDS
+from exporter.cluster.watcher import Watcher
+from exporter.live.plan import Plan, plan_for
+from exporter.model import System
+from exporter.model.health import Health, WatchHealth
+from exporter.model.system import qualified
+from exporter.store import Store, Stream
+
+log = logging.getLogger(__name__)
+
+# Discovery is served from memory, so a longer wait means a dead link.
+_DISCOVERY_TIMEOUT_SECONDS = 10
+_DISCOVERY_RETRY_SECONDS = 5
+# An API server that is starting lists its CRDs late. A resource that leaves discovery is
+# dropped when its own watch gets a 404, or else after this long.
+_VANISH_GRACE_SECONDS = 30
+_PARALLEL_LISTS = 8
+
+
+@dataclass(frozen=True)
+class Timing:
+    discovery_interval: float = 15
+    watch_timeout: float = 120
+
+
+class Monitor:
+    def __init__(self, credentials: Credentials, store: Store, timing: Timing) -> None:
+        self._credentials = credentials
+        self._store = store
+        self._timing = timing
+        groups = {r.group for system in store.systems for r in system.resources(store.settings)}
+        timeout = min(_DISCOVERY_TIMEOUT_SECONDS, timing.watch_timeout + TIMEOUT_MARGIN_SECONDS)
+        self._connection = Connection(credentials)
+        self._discovery = Discovery(self._connection, groups, timeout)
+        self._catalog: Catalog | None = None
+        self._missing_since: dict[tuple[str, str], float] = {}
+        self._fault = "it has not run yet"
+        self._ready = False
+        # Both are replaced whole, so that `health` can read them from any thread.
+        self._installed: dict[str, bool] = {}
+        self._watchers: dict[tuple[System, Stream], Watcher] = {}
+        self._look_again = threading.Event()
+        self._stopped = threading.Event()
+
+    def list_once(self) -> None:
+        """Fill the store with no watch. Raises ClusterError if the cluster cannot be asked."""
+        self._discover()
+        with ThreadPoolExecutor(_PARALLEL_LISTS) as pool:
+            list(pool.map(Watcher.list_once, self._watchers.values()))
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, name="discovery", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._look_again.set()
+
+    def health(self) -> Health:
+        self._ready = self._ready or (self._catalog is not None and self._store.settled)
+        watches = [
+            WatchHealth(
+                system=system.name,
+                group=stream.resource.group,
+                resource=stream.plural,
+                namespace=stream.namespace,
+                up=watcher.up,
+                fault=str(watcher.fault or ""),
+                events=watcher.events,
+                errors=dict(watcher.errors),
+            )
+            for (system, stream), watcher in self._watchers.items()
+        ]
+        return Health(self._ready, self._fault, self._installed, watches)
+
+    def _run(self) -> None:
+        while not self._stopped.is_set():
+            self._look_again.clear()
+            wait = self._timing.discovery_interval
+            retry = min(wait, _DISCOVERY_RETRY_SECONDS)
+            try:
+                self._discover()
+                for watcher in self._watchers.values():
+                    watcher.keep_running()
+            except ClusterError as error:
+                self._report(str(error))
+                self._stopped.wait(error.retry_after)
+            except Exception as error:
+                self._report(f"the exporter failed: {type(error).__name__}", error)
+            self._stopped.wait(PACE_SECONDS)
+            self._look_again.wait((retry if self._fault else wait) - PACE_SECONDS)
+        for watcher in self._watchers.values():
+            watcher.stop()
+        self._connection.close()
+
+    def _discover(self) -> None:
+        catalog = self._discovery.read()
+        self._keep_what_may_be_there(catalog)
+        if catalog != self._catalog:
+            self._follow(
+                {s: plan_for(s, self._store.settings, catalog) for s in self._store.systems}
+            )
+            self._catalog = catalog
+        self._report("; ".join(f"{group}: {why}" for group, why in catalog.failed.items()))
+
+    def _keep_what_may_be_there(self, catalog: Catalog) -> None:
+        earlier = self._catalog.resources if self._catalog else {}
+        now = time.monotonic()
+        missing = earlier.keys() - catalog.resources.keys()
+        self._missing_since = {key: self._missing_since.get(key, now) for key in missing}
+        unrefuted = {
+            (stream.resource.group, stream.kind)
+            for (_, stream), watcher in self._watchers.items()
+            if not (watcher.fault and watcher.fault.cause is Cause.NOT_FOUND)
+        }
+        for key, since in self._missing_since.items():
+            in_grace = key in unrefuted and now - since < _VANISH_GRACE_SECONDS
+            if in_grace or key[0] in catalog.failed:
+                catalog.resources[key] = earlier[key]
+
+    def _follow(self, plans: dict[System, Plan]) -> None:
+        watchers = {}
+        for system, plan in plans.items():
+            feeds = self._store.arrange(system, plan.endpoints, plan.unserved)
+            for stream, endpoint in plan.endpoints.items():
+                watcher = self._watchers.get((system, stream))
+                if watcher:
+                    watcher.move_to(endpoint)
+                watchers[system, stream] = watcher or Watcher(
+                    qualified(stream.plural, stream.resource.group)
+                    + (f" in {stream.namespace}" if stream.namespace else ""),
+                    endpoint,
+                    Connection(self._credentials),
+                    feeds[stream],
+                    self._timing.watch_timeout,
+                    on_not_found=self._look_again.set,
+                )
+            if plan.installed is not None and plan.installed != self._installed.get(system.name):
+                log.info("%s is %sinstalled", system.title, "" if plan.installed else "not ")
+        for key in self._watchers.keys() - watchers.keys():
+            self._watchers[key].stop()
+        self._watchers = watchers
+        self._installed = {s.name: p.installed for s, p in plans.items() if p.installed is not None}
+
+    def _report(self, fault: str, error: Exception | None = None) -> None:
+        if fault and fault != self._fault:
+            log.warning("discovery is down: %s", fault, exc_info=error)
+        elif self._fault and not fault:
+            log.info("discovery is up")
+        self._fault = fault
