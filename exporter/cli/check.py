@@ -1,0 +1,95 @@
+"""The command that judges once, for people with no Prometheus and for pipelines."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from exporter.cli import logs, values
+from exporter.cli.flags import flag, make_credentials, make_store, shared_flags
+from exporter.cli.outcome import Name, Outcome, assess
+from exporter.cli.table import summary, table
+from exporter.cli.waiting import wait_for
+from exporter.dumps import read_dump
+from exporter.live import Monitor, Timing
+from exporter.model.health import Health
+from exporter.store import Store
+from exporter.store.blocks import as_text
+from exporter.text import json_safe, printable
+
+
+@click.command()
+@click.argument("names", metavar="[KIND/NAME]...", nargs=-1, type=values.Parsed("name", Name.parse))
+@flag(
+    "--file",
+    "-f",
+    type=click.Path(readable=False),
+    multiple=True,
+    help="Judge a saved file, a folder or - instead of a cluster; repeatable.",
+)
+@flag("--output", "-o", type=click.Choice(["table", "json", "prometheus"]), default="table")
+@flag("--wait", type=values.DURATION, help="Block this long until all exist and are converged.")
+@shared_flags(default_log_level="error")
+def check(names: tuple[Name, ...], **given: Any) -> int:
+    """Judge a cluster or a saved dump once.
+
+    Exits 0 if all is converged, 1 if anything is not, and 2 if there is no answer.
+
+    \b
+    Examples:
+      convergence-exporter check
+      convergence-exporter check --wait 2m K8sRequiredLabels/must-have-owner
+      convergence-exporter check -f must-gather/ --system mco
+      kubectl get -A -o json actionsets | convergence-exporter check -f - -o json
+    """
+    logs.configure(given["log_level"], given["log_format"])
+    if given["file"] and given["wait"]:
+        raise click.UsageError("--wait needs a cluster: a file given with -f does not change")
+    if names and given["output"] == "prometheus":
+        raise click.UsageError("-o prometheus prints a whole scrape, so it takes no KIND/NAME")
+    store = make_store(given)
+    outcome = _judge(store, names, given)
+    if outcome.is_empty and (given["file"] or not outcome.gaps):
+        where = ", ".join(given["file"]) or "the cluster"
+        systems = ", ".join(system.name for system in store.systems)
+        causes = "".join(f"; {cause}" for cause in (outcome.gaps or outcome.notes)[:3])
+        raise click.ClickException(f"nothing to judge: no object of {systems} in {where}{causes}")
+    try:
+        _print(outcome, store, given["output"], show_superseded=bool(names))
+    except BrokenPipeError:  # `| head` has seen enough, and the exit code still stands
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0 if outcome.passed else 1
+
+
+def _judge(store: Store, names: tuple[Name, ...], given: dict[str, Any]) -> Outcome:
+    if given["file"]:
+        dump = read_dump(given["file"], store)
+        return assess(store, names, Health(), dump.gaps, dump.warnings)
+    credentials = make_credentials(given)
+    if given["wait"]:
+        return wait_for(credentials, store, names, given["wait"])
+    monitor = Monitor(credentials, store, Timing(watch_timeout=60))
+    monitor.list_once()
+    return assess(store, names, monitor.health())
+
+
+def _print(outcome: Outcome, store: Store, form: str, *, show_superseded: bool) -> None:
+    if form == "json":
+        _write(json_safe(outcome.answer.as_json().decode()) + "\n")
+        return
+    for warning in outcome.answer.warnings:
+        click.echo(f"warning: {printable(warning)}", err=True)
+    if form == "prometheus":
+        text = b"".join(as_text(store.scrape())).decode()
+        # The format has no escape for control characters, so only a terminal gets them changed.
+        _write("\n".join(map(printable, text.split("\n"))) if sys.stdout.isatty() else text)
+        return
+    rows = [row for row in outcome.rows if show_superseded or not row.superseded]
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    colour = False if os.environ.get("NO_COLOR") else None
+    click.echo("\n".join([*table(rows), summary(outcome)]), color=colour)
+
+
+def _write(text: str) -> None:
+    click.echo(text.encode(), nl=False)

@@ -1,0 +1,97 @@
+"""The two commands that run until they are stopped."""
+
+import logging
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from exporter import __version__
+from exporter.cli import logs, values
+from exporter.cli.flags import flag, make_credentials, make_store, shared_flags
+from exporter.demo import Demo
+from exporter.live import Monitor, Timing
+from exporter.web import Access, Routes, Server
+
+log = logging.getLogger(__name__)
+
+_listen_address = flag(
+    "--web.listen-address",
+    type=values.ADDRESS,
+    default="127.0.0.1:10074",
+    help="Where to listen. With no host, as in :10074, on every address.",
+)
+
+
+@click.command()
+@shared_flags(default_log_level="info")
+@_listen_address
+@flag("--web.config.file", metavar="FILE", help="TLS and passwords, in exporter-toolkit format.")
+@flag(
+    "--discovery.interval",
+    type=values.DURATION,
+    default=Timing.discovery_interval,
+    help="How often to look for kinds that came or went.",
+)
+@flag(
+    "--watch.timeout",
+    type=values.DURATION,
+    default=Timing.watch_timeout,
+    help="The longest a watch lasts, and so how long a dead link can go unseen.",
+)
+def serve(**given: Any) -> None:
+    """Watch a cluster; serve metrics and a status page.
+
+    \b
+    Examples:
+      convergence-exporter serve
+      convergence-exporter serve --system gatekeeper --web.listen-address :10074
+      convergence-exporter serve --system seldon --namespace team-a --object-label team
+    """
+    _exit_on_signals()
+    logs.configure(given["log_level"], given["log_format"])
+    store = make_store(given)
+    access = Access(Path(given["web_config_file"]) if given["web_config_file"] else None)
+    timing = Timing(given["discovery_interval"], given["watch_timeout"])
+    monitor = Monitor(make_credentials(given), store, timing)
+    with _listen(given["web_listen_address"], Routes(store, monitor.health), access) as server:
+        log.info("convergence-exporter %s is listening on %s", __version__, server.url)
+        monitor.start()
+        server.serve_forever()
+
+
+@click.command()
+@_listen_address
+def demo(web_listen_address: tuple[str, int]) -> None:
+    """Play a made-up cluster; no real one is needed.
+
+    \b
+    Example:
+      convergence-exporter demo --web.listen-address 127.0.0.1:8080
+    """
+    _exit_on_signals()
+    logs.configure("info", "text")
+    story = Demo()
+    routes = Routes(story.store, story.health, demo=True)
+    with _listen(web_listen_address, routes, Access(None)) as server:
+        story.start()
+        click.echo(f"The demo is at {server.url} and its metrics at {server.url}metrics")
+        click.echo("Press Ctrl-C to stop it.")
+        server.serve_forever()
+
+
+def _listen(address: tuple[str, int], routes: Routes, access: Access) -> Server:
+    host, port = address
+    try:
+        return Server(host, port, routes, access)
+    except OSError as error:
+        message = f"cannot listen on {host}:{port}: {error.strerror}; see --web.listen-address"
+        raise click.ClickException(message) from None
+
+
+def _exit_on_signals() -> None:
+    """Nothing is stored, so there is nothing to wait for: the other threads end with this one."""
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: sys.exit(0))

@@ -1,0 +1,72 @@
+"""The kinds of value that flags take."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from exporter.model.selectors import LABEL_KEY, Selector
+from exporter.systems import SYSTEMS
+
+_UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+_NUMBER = r"[0-9]+(?:\.[0-9]+)?"
+_DURATION_PART = re.compile(rf"({_NUMBER})(ms|s|m|h)")
+_LONGEST_SECONDS = 7 * 24 * 3600
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]
+    """A flag's value, by a function that raises ValueError."""
+
+    def __init__(self, name: str, parse: Callable[[str], object]) -> None:
+        self.name = name
+        self._parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(str(value))
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+    def split_envvar_value(self, rv: str) -> Sequence[str]:
+        return rv.replace(",", " ").split()
+
+
+def _duration(text: str) -> float:
+    spelled = f"{text}s" if re.fullmatch(_NUMBER, text) else text
+    parts = _DURATION_PART.findall(spelled)
+    total = sum(float(number) * _UNIT_SECONDS[unit] for number, unit in parts)
+    if _DURATION_PART.sub("", spelled) or not 0 < total <= _LONGEST_SECONDS:
+        raise ValueError(f"{text!r} is not a duration such as 30, 5s or 2m, above 0 and up to 168h")
+    return float(total)
+
+
+def _address(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(?:\[([0-9a-fA-F:.]+)\]|([-\w.]*)):([0-9]{1,5})", text, re.ASCII)
+    if not found or int(found[3]) > 65535:
+        raise ValueError(
+            f"{text!r} is not an address such as 127.0.0.1:10074, [::1]:10074 or :10074"
+        )
+    return found[1] or found[2], int(found[3])
+
+
+def _matching(pattern: str, what: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if not re.fullmatch(pattern, text, re.ASCII):
+            raise ValueError(f"{text!r} is not {what}")
+        return text
+
+    return parse
+
+
+def _selector(text: str) -> str:
+    Selector(text)
+    return text
+
+
+DURATION = Parsed("duration", _duration)
+ADDRESS = Parsed("host:port", _address)
+SELECTOR = Parsed("selector", _selector)
+LABEL = Parsed("key", _matching(LABEL_KEY, "a Kubernetes label key"))
+NAMESPACE = Parsed("name", _matching("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", "a namespace's name"))
+SYSTEM = Parsed("name", _matching("|".join(SYSTEMS), f"one of {', '.join(SYSTEMS)}"))

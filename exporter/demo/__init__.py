@@ -1,0 +1,46 @@
+"""Plays a looping story of made-up objects through the real store and verdicts."""
+
+import itertools
+import threading
+import time
+
+from exporter.demo.story import SCENES, scene
+from exporter.dumps import Dump
+from exporter.dumps.documents import unwrap
+from exporter.model import Settings
+from exporter.model.health import Health, WatchHealth
+from exporter.store import Store
+from exporter.systems import SYSTEMS
+
+_SCENE_SECONDS = 4
+
+
+class Demo:
+    def __init__(self) -> None:
+        self.store = Store(list(SYSTEMS.values()), Settings())
+        self._health = Health()
+        self.play(0)
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, name="story", daemon=True).start()
+
+    def health(self) -> Health:
+        return self._health
+
+    def play(self, number: int) -> None:
+        dump = Dump(self.store)
+        dump.add("the demo", unwrap(scene(number % SCENES, time.time()), typed=True))
+        streams = dump.load()
+        self._health = Health(
+            installed={system.name: bool(found) for system, found in streams.items()},
+            watches=[
+                WatchHealth(system.name, stream.resource.group, stream.plural)
+                for system, found in streams.items()
+                for stream in found
+            ],
+        )
+
+    def _run(self) -> None:
+        for number in itertools.count(1):
+            time.sleep(_SCENE_SECONDS)
+            self.play(number)

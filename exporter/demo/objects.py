@@ -1,0 +1,184 @@
+"""Builds objects of the five systems, in the shapes that their controllers write."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any, TypeAlias
+
+Json: TypeAlias = dict[str, Any]
+
+
+def timestamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def condition(name: str, status: object = True, reason: str = "", message: str = "") -> Json:
+    return {"type": name, "status": str(status), "reason": reason, "message": message}
+
+
+def kube(version: str, kind: str, path: str, metadata: Json | None = None, **body: Any) -> Json:
+    """`path` is a name, or `namespace/name`."""
+    namespace, _, name = path.rpartition("/")
+    identity = {"name": name, "uid": f"uid-{kind}-{name}", "generation": 1}
+    identity |= {"namespace": namespace} if namespace else {}
+    return {"apiVersion": version, "kind": kind, "metadata": identity | (metadata or {}), **body}
+
+
+def gatekeeper_pod(name: str, *operations: str, namespace: str = "gatekeeper-system") -> Json:
+    arguments = [f"--operation={each}" for each in operations]
+    return kube(
+        "v1",
+        "Pod",
+        f"{namespace}/{name}",
+        {"labels": {"gatekeeper.sh/operation": "audit" if "audit" in operations else "webhook"}},
+        spec={"containers": [{"name": "manager", "image": "gatekeeper", "args": arguments}]},
+        status={"conditions": [condition("Ready")]},
+    )
+
+
+def webhooks() -> list[Json]:
+    """Their rule matches nothing, so they are safe on a real API server."""
+    rule = {"apiGroups": ["none.example"], "apiVersions": ["v1"], "resources": ["nothings"]}
+    service = {"name": "gatekeeper-webhook-service", "namespace": "gatekeeper-system"}
+    return [
+        kube(
+            "admissionregistration.k8s.io/v1",
+            f"{sort}WebhookConfiguration",
+            "gatekeeper",
+            {"labels": {"gatekeeper.sh/system": "yes"}},
+            webhooks=[
+                {
+                    "name": f"{sort.lower()}.gatekeeper.sh",
+                    "admissionReviewVersions": ["v1"],
+                    "sideEffects": "None",
+                    "failurePolicy": "Ignore",
+                    "rules": [rule | {"operations": ["CREATE"]}],
+                    "clientConfig": {"service": service | {"path": path}},
+                }
+            ],
+        )
+        for sort, path in (("Validating", "/v1/admit"), ("Mutating", "/v1/mutate"))
+    ]
+
+
+def _held(policy: Json, uid_field: str, pods: Iterable[str], **entry: Any) -> Json:
+    entry |= {uid_field: policy["metadata"]["uid"], "observedGeneration": 1}
+    return policy | {"status": {"byPod": [{"id": pod, **entry} for pod in pods]}}
+
+
+def template(kind: str, pods: Iterable[str]) -> Json:
+    spec = {"crd": {"spec": {"names": {"kind": kind}}}}
+    made = kube("templates.gatekeeper.sh/v1", "ConstraintTemplate", kind.lower(), spec=spec)
+    return _held(made, "templateUID", pods)
+
+
+def constraint(kind: str, name: str, pods: Iterable[str], action: str = "deny") -> Json:
+    made = kube("constraints.gatekeeper.sh/v1beta1", kind, name, spec={"enforcementAction": action})
+    return _held(made, "constraintUID", pods, enforced=True)
+
+
+def mutator(name: str, pods: Iterable[str]) -> Json:
+    made = kube("mutations.gatekeeper.sh/v1", "Assign", name, spec={})
+    return _held(made, "mutatorUID", pods, enforced=True)
+
+
+def seldon(kind: str, path: str, spec: Json, *conditions: Json, **status: Any) -> Json:
+    status["conditions"] = list(conditions)
+    return kube("mlops.seldon.io/v1alpha1", kind, path, spec=spec, status=status)
+
+
+def model(path: str, available: int, desired: int, word: str = "", error: str = "") -> Json:
+    ready = condition("ModelReady", not word, error, word or "ModelAvailable")
+    counts = {"replicas": desired, "availableReplicas": available}
+    return seldon("Model", path, {"replicas": desired}, ready, **counts)
+
+
+def pipeline(path: str, steps: Iterable[str], models_ready: bool = True) -> Json:
+    spec = {"steps": [{"name": name} for name in steps]}
+    ready = condition("PipelineReady", reason="PipelineReady")
+    return seldon("Pipeline", path, spec, ready, condition("ModelsReady", models_ready))
+
+
+def _staged(names: Iterable[str], done: int, words: tuple[str, str, str]) -> dict[str, str]:
+    """Each name's word: the first for those done, the second for the next, else the third."""
+    return {name: words[(place >= done) + (place > done)] for place, name in enumerate(names)}
+
+
+def plan(phases: Mapping[str, Sequence[str]], done: int, next_step: str = "IN_PROGRESS") -> Json:
+    words = ("COMPLETE", next_step, "PENDING")
+    steps = _staged((step for each in phases.values() for step in each), done, words)
+
+    def overall(names: Iterable[str]) -> str:
+        found = {steps[name] for name in names}
+        mixed = "FATAL_ERROR" if "FATAL_ERROR" in found else "IN_PROGRESS"
+        return found.pop() if found in ({"COMPLETE"}, {"PENDING"}) else mixed
+
+    return {
+        "status": overall(steps),
+        "phases": [
+            {
+                "name": name,
+                "status": overall(each),
+                "steps": [{"name": step, "status": steps[step]} for step in each],
+            }
+            for name, each in phases.items()
+        ],
+    }
+
+
+def instance(path: str, running: str = "", **plans: Json) -> Json:
+    spec = {"planExecution": {"planName": running} if running else {}}
+    return kube("kudo.dev/v1beta1", "Instance", path, spec=spec, status={"planStatus": plans})
+
+
+def action_set(path: str, subject: str, created: float, done: int, error: str = "") -> Json:
+    """A backup of `subject` in four phases."""
+    state = "failed" if error else "running" if done < 4 else "complete"
+    phases = _staged(("quiesce", "dump", "upload", "verify"), done, ("complete", state, "pending"))
+    target = {"kind": "StatefulSet", "namespace": "shop", "name": subject}
+    action = {"name": "backup", "blueprint": "database", "object": target}
+    return kube(
+        "cr.kanister.io/v1alpha1",
+        "ActionSet",
+        path,
+        {"creationTimestamp": timestamp(created)},
+        spec={"actions": [action]},
+        status={
+            "state": state,
+            "actions": [action | {"phases": [{"name": n, "state": s} for n, s in phases.items()]}],
+            "error": {"message": error},
+            "progress": {"percentCompleted": str(done * 25)},
+        },
+    )
+
+
+def node(name: str, current: str, desired: str, *conditions: Json) -> Json:
+    return kube(
+        "machineconfiguration.openshift.io/v1",
+        "MachineConfigNode",
+        name,
+        spec={"pool": {"name": "worker"}, "configVersion": {"desired": desired}},
+        status={
+            "configVersion": {"current": current, "desired": desired},
+            "conditions": list(conditions),
+        },
+    )
+
+
+def pool(name: str, updated: int, machines: int, target: str) -> Json:
+    finished = updated == machines
+    return kube(
+        "machineconfiguration.openshift.io/v1",
+        "MachineConfigPool",
+        name,
+        spec={"configuration": {"name": target}},
+        status={
+            "observedGeneration": 1,
+            "configuration": {"name": target if finished else f"rendered-{name}-earlier"},
+            "conditions": [condition("Updated", finished), condition("Updating", not finished)],
+            "machineCount": machines,
+            "updatedMachineCount": updated,
+            "readyMachineCount": updated,
+            "unavailableMachineCount": int(not finished),
+            "degradedMachineCount": 0,
+        },
+    )

@@ -1,0 +1,126 @@
+"""From the bytes of one file to the Kubernetes objects in it."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, BinaryIO, NamedTuple
+
+import yaml
+
+from exporter import limits
+from exporter.dumps.yaml_documents import yaml_documents
+from exporter.model.decoding import TooDeepError
+
+_NOT_BLANK = re.compile(r"[^\s\ufeff]")
+_TABLE_HEADING = re.compile(r"(NAMESPACE|NAME)(\s{2,}|\t|\r?$)", re.MULTILINE)
+_ASK_FOR_OBJECTS = "save it with kubectl get -o json or -o yaml"
+
+
+class DumpError(Exception):
+    pass
+
+
+class Found(NamedTuple):
+    group: str
+    kind: str
+    body: dict[str, Any]
+    # False for YAML, where every scalar is still text.
+    typed: bool
+
+
+def check_size(size: int) -> None:
+    if size > limits.DUMP_BYTES:
+        raise DumpError(f"it is larger than the limit of {limits.DUMP_BYTES // limits.MIB} MiB")
+
+
+def read_text(file: BinaryIO) -> str:
+    data = bytearray()
+    while chunk := file.read(io.DEFAULT_BUFFER_SIZE * 128):
+        data += chunk
+        check_size(len(data))
+    if data.startswith(b"\x1f\x8b"):
+        raise DumpError("it is compressed: unpack it first")
+    # Tells UTF-8, UTF-16 and UTF-32 apart, with or without a mark.
+    encoding = json.detect_encoding(bytes(data[:4]))
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        cut = "cut off, or " if error.end >= len(error.object) else ""
+        raise DumpError(f"it is {cut}not {encoding.upper()} text at byte {error.start}") from None
+
+
+def objects_in(text: str) -> list[Found]:
+    """Every Kubernetes object, lists unwrapped. Empty if the file is about something else."""
+    start = _NOT_BLANK.search(text)
+    if not start:
+        raise DumpError("it is empty")
+    if _TABLE_HEADING.match(text, start.start()):
+        raise DumpError(f"it is kubectl's table output: {_ASK_FOR_OBJECTS}")
+    try:
+        if start[0] in "{[":
+            return _from_json_or_flow_yaml(text)
+        return _from_yaml(text)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise DumpError(
+            f"it is cut off or not valid YAML at line {line}: {error.problem}"
+        ) from None
+    except RecursionError:
+        raise DumpError(TooDeepError()) from None
+    except (ValueError, yaml.YAMLError) as error:
+        raise DumpError(str(error).partition("\n")[0]) from None
+
+
+def _from_json_or_flow_yaml(text: str) -> list[Found]:
+    try:
+        return [each for document in _json_documents(text) for each in unwrap(document, typed=True)]
+    except json.JSONDecodeError as error:
+        ended = error.msg.startswith("Unterminated") or len(text[error.pos :].split()) <= 1
+        place = f"at line {error.lineno}, column {error.colno}"
+        problem = (
+            f"it is cut off {place}" if ended else f"it is not valid JSON {place}: {error.msg}"
+        )
+    try:
+        return _from_yaml(text)
+    except yaml.YAMLError:
+        raise DumpError(problem) from None
+
+
+def _json_documents(text: str) -> Iterator[Any]:
+    decoder, position = json.JSONDecoder(), 0
+    while start := _NOT_BLANK.search(text, position):
+        document, position = decoder.raw_decode(text, start.start())
+        yield document
+
+
+def _from_yaml(text: str) -> list[Found]:
+    found: list[Found] = []
+    for document in yaml_documents(text):
+        # kubectl writes a list's kind last, and what is left of a cut file is still valid YAML.
+        is_list = isinstance(document, dict) and {"apiVersion", "items"} <= document.keys()
+        if is_list and not str(document.get("kind")).endswith("List"):
+            raise DumpError("it is cut off: its list ends before the line `kind: List`")
+        found += unwrap(document, typed=False)
+    return found
+
+
+def unwrap(document: Any, typed: bool, version: Any = None, kind: Any = None) -> Iterator[Found]:
+    if isinstance(document, list):
+        for item in document:
+            yield from unwrap(item, typed, version, kind)
+    if not isinstance(document, dict):
+        return
+    version, kind = document.get("apiVersion") or version, document.get("kind") or kind
+    if kind == "Table" and "rows" in document:
+        raise DumpError(f"it is the API server's table form: {_ASK_FOR_OBJECTS}")
+    if "items" in document and str(kind or "List").endswith("List"):
+        metadata = document.get("metadata")
+        if isinstance(metadata, dict) and metadata.get("continue"):
+            raise DumpError(f"it is only one page of a longer list: {_ASK_FOR_OBJECTS}")
+        yield from unwrap(document["items"], typed, version, str(kind or "").removesuffix("List"))
+    elif (kind and version) or ((kind is not None or version) and "metadata" in document):
+        # An item whose own kind or version is unreadable is passed on, to be reported.
+        known = isinstance(version, str) and isinstance(kind, str)
+        group = str(version).rpartition("/")[0]
+        yield Found(group, kind if known else "", document, typed)

@@ -1,0 +1,170 @@
+"""TLS and passwords, from a file in the format of Prometheus's exporter-toolkit."""
+
+import base64
+import hashlib
+import logging
+import re
+import secrets
+import ssl
+import threading
+from pathlib import Path
+from typing import Literal
+
+import bcrypt
+import msgspec
+import yaml
+
+from exporter.files import Stamps, stamps
+
+log = logging.getLogger(__name__)
+
+_BCRYPT_HASH = re.compile(r"\$2[aby]\$(0[4-9]|[12][0-9]|3[01])\$[./A-Za-z0-9]{53}")
+_BCRYPT_BYTES = 72  # it never reads more, and its library now refuses more
+_TLS_VERSIONS = {"TLS12": ssl.TLSVersion.TLSv1_2, "TLS13": ssl.TLSVersion.TLSv1_3}
+_CLIENT_AUTH = {
+    "NoClientCert": ssl.CERT_NONE,
+    "VerifyClientCertIfGiven": ssl.CERT_OPTIONAL,
+    "RequireAndVerifyClientCert": ssl.CERT_REQUIRED,
+}
+
+
+class WebConfigError(Exception):
+    pass
+
+
+class _Tls(msgspec.Struct, forbid_unknown_fields=True):
+    cert_file: str
+    key_file: str
+    client_auth_type: Literal[
+        "NoClientCert", "VerifyClientCertIfGiven", "RequireAndVerifyClientCert"
+    ] = "NoClientCert"
+    client_ca_file: str = ""
+    min_version: Literal["TLS12", "TLS13"] = "TLS12"
+    max_version: Literal["TLS12", "TLS13"] = "TLS13"
+
+
+class _Http(msgspec.Struct, forbid_unknown_fields=True):
+    http2: bool = False
+
+
+class _Config(msgspec.Struct, forbid_unknown_fields=True):
+    tls_server_config: _Tls | None = None
+    http_server_config: _Http | None = None
+    basic_auth_users: dict[str, str] | None = None
+
+
+class Policy:
+    """One reading of the file."""
+
+    def __init__(self, tls: ssl.SSLContext | None, users: dict[str, str]) -> None:
+        self.tls = tls
+        self.users = users
+        self._admitted: set[bytes] = set()
+        self._salt = secrets.token_bytes(16)
+        self._hashing = threading.Lock()
+
+    def admits(self, authorization: str, patience: float) -> bool:
+        """bcrypt is slow on purpose: it runs one at a time, and once for each right password."""
+        if not self.users:
+            return True
+        scheme, _, encoded = authorization.partition(" ")
+        try:
+            name, _, password = base64.b64decode(encoded.strip(), validate=True).partition(b":")
+        except ValueError:
+            return False
+        password = password[:_BCRYPT_BYTES]
+        fingerprint = hashlib.blake2b(name + b":" + password, key=self._salt).digest()
+        if scheme.lower() != "basic":
+            return False
+        if fingerprint in self._admitted:
+            return True
+        hashed = self.users.get(name.decode(errors="replace"))
+        if not self._hashing.acquire(timeout=patience):
+            raise TimeoutError
+        try:
+            # An unknown name takes as long as a known one, so that timing shows no names.
+            matches = bcrypt.checkpw(password, (hashed or min(self.users.values())).encode())
+        finally:
+            self._hashing.release()
+        if matches and hashed:
+            self._admitted.add(fingerprint)
+        return matches and hashed is not None
+
+
+class Access:
+    def __init__(self, path: Path | None) -> None:
+        """Raises WebConfigError."""
+        self._path = path
+        self._files: list[Path] = []
+        self._stamps: Stamps = []
+        self._policy = self._read(path) if path else Policy(None, {})
+
+    def policy(self) -> Policy:
+        """Read again whenever the file or a certificate has changed. Called from one thread."""
+        if self._path and stamps(self._files) != self._stamps:
+            try:
+                self._policy = self._no_more_open(self._read(self._path))
+                log.info("reloaded %s", self._path)
+            except WebConfigError as error:
+                log.error("%s; keeping the earlier settings", error)
+        return self._policy
+
+    def _no_more_open(self, new: Policy) -> Policy:
+        """A file caught half written must not open the page."""
+        old = self._policy
+        lost_tls = old.tls and (not new.tls or new.tls.verify_mode < old.tls.verify_mode)
+        if lost_tls or (old.users and not new.users):
+            what = "TLS, client certificates or passwords"
+            raise WebConfigError(f"{self._path}: turning off {what} needs a restart")
+        return new
+
+    def _read(self, path: Path) -> Policy:
+        self._files = self._files or [path]
+        self._stamps = stamps(self._files)
+        try:
+            config = msgspec.convert(yaml.safe_load(path.read_bytes()) or {}, _Config)
+            users, tls = config.basic_auth_users or {}, config.tls_server_config
+            if config.http_server_config and config.http_server_config.http2:
+                raise ValueError("http2 is not supported")
+            for name, hashed in users.items():
+                if not _BCRYPT_HASH.fullmatch(hashed):
+                    raise ValueError(f"the password of {name!r} is not a bcrypt hash")
+                bcrypt.checkpw(b"", f"$2b$04${hashed[7:]}".encode())  # raises on a bad salt
+            named = (tls.cert_file, tls.key_file, tls.client_ca_file) if tls else ()
+            self._files = [path, *(path.parent / name for name in named if name)]
+            self._stamps[1:] = stamps(self._files[1:])
+            return Policy(_context(tls, path.parent) if tls else None, users)
+        except (ValueError, OSError, RecursionError, yaml.YAMLError) as error:
+            raise WebConfigError(f"cannot use web config {path}: {_explain(error)}") from None
+
+
+def _context(tls: _Tls, folder: Path) -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    if tls.min_version > tls.max_version:
+        raise ValueError("min_version is above max_version")
+    context.minimum_version = _TLS_VERSIONS[tls.min_version]
+    context.maximum_version = _TLS_VERSIONS[tls.max_version]
+    for name in filter(None, (tls.cert_file, tls.key_file, tls.client_ca_file)):
+        (folder / name).open().close()  # the ssl module would not say which file
+    context.load_cert_chain(folder / tls.cert_file, folder / tls.key_file, password="")
+    context.verify_mode = _CLIENT_AUTH[tls.client_auth_type]
+    if bool(tls.client_ca_file) != (context.verify_mode != ssl.CERT_NONE):
+        raise ValueError("client_ca_file and a client_auth_type that verifies need each other")
+    if tls.client_ca_file:
+        context.load_verify_locations(folder / tls.client_ca_file)
+    return context
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ssl.SSLError):
+        return f"its certificate or key is not usable ({error.reason or 'not PEM'})"
+    if isinstance(error, OSError):
+        return f"{error.strerror}: {error.filename}"
+    if isinstance(error, yaml.YAMLError):  # its own message would quote the hashes
+        mark = getattr(error, "problem_mark", None)
+        return "it is not valid YAML" + (f" at line {mark.line + 1}" if mark else "")
+    unsupported = {
+        "Object contains unknown field": "unsupported key",
+        "Invalid enum": "unsupported",
+    }
+    return re.sub("|".join(unsupported), lambda found: unsupported[found[0]], str(error))
