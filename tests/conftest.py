@@ -1,0 +1,60 @@
+import contextlib
+
+import pytest
+from hypothesis import settings
+
+from tools.rig.apiserver import ApiServer
+from tools.rig.cluster import Cluster
+from tools.rig.crds import ALL_CRDS
+from tools.rig.exporter import Exporter
+from tools.rig.relay import Relay
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def started_cluster(tmp_path_factory):
+    with ApiServer(tmp_path_factory.mktemp("apiserver")) as server:
+        yield Cluster(server)
+
+
+@pytest.fixture
+def cluster(started_cluster):
+    """All five systems installed and empty, and a user `reader` who may only read."""
+    started_cluster.install(ALL_CRDS)
+    started_cluster.grant("reader", [("*", "*")])
+    yield started_cluster
+    started_cluster.clear()
+
+
+@pytest.fixture
+def kubeconfig(cluster, tmp_path):
+    return cluster.server.kubeconfig(tmp_path / "kubeconfig")
+
+
+@pytest.fixture
+def relay(cluster):
+    with Relay(cluster.server) as running:
+        yield running
+
+
+@pytest.fixture
+def relayed(cluster, relay, tmp_path):
+    """A kubeconfig that leads through the relay."""
+    return cluster.server.kubeconfig(tmp_path / "relayed", server=relay.url)
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts the command with these arguments, and ends it after the test."""
+    with contextlib.ExitStack() as running:
+        yield lambda *words, **more: running.enter_context(Exporter(tmp_path, *words, **more))
+
+
+@pytest.fixture
+def serve(start):
+    def serving(kubeconfig, *flags, **more):
+        return start("serve", "--kubeconfig", kubeconfig, "--discovery.interval=1", *flags, **more)
+
+    return serving

@@ -1,0 +1,64 @@
+"""The scenarios on a real API server, read by a user who may only get, list and watch."""
+
+import pytest
+import yaml
+
+from exporter.demo.objects import webhooks
+from tests.support import SCENARIOS, SHARED, outline
+from tools.rig.apiserver import ApiServer
+from tools.rig.cluster import Cluster
+from tools.rig.crds import ALL_CRDS, constraint_crd
+from tools.rig.exporter import Exporter
+from tools.rig.process import eventually
+
+CRD_SETS = {"own": ALL_CRDS}
+if upstream := sorted(SHARED.glob("systems/*/crds/*.yaml")):
+    CRD_SETS["upstream"] = [constraint_crd("NeedsLabel")] + [
+        crd for file in upstream for crd in yaml.load_all(file.read_text(), yaml.CSafeLoader) if crd
+    ]
+# Upstream's current CRD no longer serves v1alpha1.
+REPLAYS = [
+    pytest.param(crds, each, id=f"{crds}-{each}")
+    for crds in CRD_SETS
+    for each in SCENARIOS
+    if not (crds == "upstream" and "v1alpha1" in str(each))
+]
+
+
+@pytest.fixture(scope="module")
+def served(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("replay")
+    with ApiServer(folder) as server:
+        cluster = Cluster(server)
+        cluster.install(CRD_SETS[request.param])
+        cluster.grant("reader", [("*", "*")])
+        with Exporter(folder, "serve", "--kubeconfig", server.kubeconfig(folder / "k")) as exporter:
+            yield cluster, exporter.ready()
+
+
+@pytest.mark.parametrize(("served", "scenario"), REPLAYS, indirect=["served"], scope="module")
+def test_serve_gives_the_expected_verdicts(served, scenario):
+    cluster, exporter = served
+    items = scenario.items
+    if not any(item["kind"].endswith("WebhookConfiguration") for item in items):
+        items += webhooks()
+    for item in items:
+        for hook in item.get(
+            "webhooks", ()
+        ):  # or the server would call a service that is not there
+            hook["rules"] = webhooks()[0]["webhooks"][0]["rules"]
+    expected = outline(scenario.expected["objects"])
+
+    def agrees():
+        assert outline(exporter.get("/api/v1/objects").json()["objects"]) == expected
+        states = {
+            (labels["kind"], labels["namespace"], labels["name"]): labels["state"]
+            for labels, _ in exporter.scrape().select("state")
+        }
+        assert states == {key: found[0] for key, found in expected.items() if not found[2]}
+        return True
+
+    cluster.clear()
+    cluster.replay(items)
+    eventually(agrees, seconds=15)
+    assert exporter.scrape().select("watch_errors_total") == []

@@ -1,0 +1,115 @@
+"""Helpers that many tests share."""
+
+import copy
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from exporter.demo import objects as make
+from exporter.dumps import Dump
+from exporter.dumps.documents import unwrap
+from exporter.model import Settings
+from exporter.store import Store
+from exporter.store.blocks import as_text
+from exporter.systems import SYSTEMS
+from tools.rig.scrape import Scrape
+from tools.setup import ROOT
+
+SHARED = ROOT.parent / "shared"
+REPLICAS = ["webhook-a", "webhook-b", "webhook-c"]
+EVERYONE = ["audit-a", *REPLICAS]
+GONE = object()
+
+
+@dataclass
+class Scenario:
+    folder: Path
+
+    def __str__(self):
+        return f"{self.system}/{self.folder.name}"
+
+    @property
+    def system(self):
+        return self.folder.parts[-3 if self.folder.parent.name == "scenarios" else -2]
+
+    @property
+    def file(self):
+        return self.folder / "cluster.json"
+
+    @property
+    def items(self):
+        return json.loads(self.file.read_text())["items"]
+
+    @property
+    def expected(self):
+        return json.loads((self.folder / "expected.json").read_text())
+
+
+def scenario(name):
+    return Scenario(ROOT / "tests/scenarios" / name)
+
+
+OWN_SCENARIOS = [Scenario(each) for each in sorted(ROOT.glob("tests/scenarios/*/*/"))]
+SCENARIOS = OWN_SCENARIOS + [
+    each
+    for each in map(Scenario, sorted(SHARED.glob("systems/*/scenarios/*/")))
+    if str(each) not in map(str, OWN_SCENARIOS)
+]
+
+
+def outline(objects):
+    """The part of `check -o json` that a scenario's expected.json gives."""
+    return {
+        (each["kind"], each["namespace"], each["name"]): (
+            each["state"],
+            each["progress"] and round(each["progress"], 3),
+            each.get("superseded", False),
+        )
+        for each in objects
+    }
+
+
+def edit(item, changes):
+    """A copy with fields set by dotted path, as in `{"status.byPod.0.enforced": GONE}`."""
+    item = copy.deepcopy(item)
+    for path, value in changes.items():
+        *parents, last = (int(part) if part.isdigit() else part for part in path.split("."))
+        holder = item
+        for part in parents:
+            holder = holder[part] if isinstance(holder, list) else holder.setdefault(part, {})
+        if value is GONE:
+            del holder[last]
+        else:
+            holder[last] = copy.deepcopy(value)
+    return item
+
+
+def gatekeeper_fleet():
+    return [
+        make.gatekeeper_pod(EVERYONE[0], "audit", "status"),
+        *(make.gatekeeper_pod(name, "webhook", "mutation-webhook") for name in REPLICAS),
+        *make.webhooks(),
+        make.template("NeedsLabel", EVERYONE),
+    ]
+
+
+def new_store(settings=None, labels=()):
+    return Store(list(SYSTEMS.values()), Settings(settings), labels)
+
+
+def load(items, settings=None, labels=(), unserved=()):
+    store = new_store(settings, labels)
+    dump = Dump(store)
+    dump.add("a test", unwrap(items, typed=True))
+    for system, streams in dump.load().items():
+        store.arrange(system, streams, unserved)
+    return store
+
+
+def scrape(store):
+    return Scrape(b"".join(as_text(store.scrape())).decode())
+
+
+def verdict_of(store, name):
+    (row,) = [row for row in store.answer().rows if row.name == name]
+    return row.verdict

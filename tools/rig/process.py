@@ -1,0 +1,93 @@
+"""Child processes, ports and waiting."""
+
+import os
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Self, TypeVar
+
+import requests
+
+T = TypeVar("T")
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port: int = probe.getsockname()[1]
+        return port
+
+
+def direct_session() -> requests.Session:
+    """Ignores the machine's proxies and authorities."""
+    session = requests.Session()
+    session.trust_env = False
+    return session
+
+
+def eventually(check: Callable[[], T], seconds: float = 30, pause: float = 0.1) -> T:
+    """The first true result. A failed assertion or request counts as not yet."""
+    deadline = time.monotonic() + seconds
+    while True:
+        late = time.monotonic() > deadline
+        try:
+            if result := check():
+                return result
+        except (AssertionError, requests.RequestException):
+            if late:
+                raise
+        if late:
+            raise TimeoutError(f"still {result!r} after {seconds} s")
+        time.sleep(pause)
+
+
+def clean_environment() -> dict[str, str]:
+    """Without anything that could lead a run to a cluster that it did not name."""
+    dropped = ("KUBE", "CONVERGENCE_", "HELM_", "HTTP_PROXY", "HTTPS_PROXY")
+    kept = {
+        name: value for name, value in os.environ.items() if not name.upper().startswith(dropped)
+    }
+    return kept | {"KUBECONFIG": "/nonexistent/kubeconfig"}
+
+
+class Process:
+    def __init__(
+        self, command: Sequence[object], log: Path, environment: Mapping[str, str] | None = None
+    ) -> None:
+        self._log = log
+        with log.open("wb") as output:
+            self.popen = subprocess.Popen(
+                list(map(str, command)),
+                env=clean_environment() | dict(environment or {}),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+            )
+
+    @property
+    def log(self) -> str:
+        return self._log.read_text(errors="replace")
+
+    def wait_until(self, check: Callable[[], T], seconds: float = 90) -> T:
+        def alive_and_checked() -> T:
+            if self.popen.poll() is not None:
+                raise RuntimeError(f"{self.popen.args!r} ended:\n{self.log[-3000:]}")
+            return check()
+
+        try:
+            return eventually(alive_and_checked, seconds)
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        self.popen.kill()
+        self.popen.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
