@@ -18,7 +18,7 @@ from tools.setup import ROOT
 SHARED = ROOT.parent / "shared"
 REPLICAS = ["webhook-a", "webhook-b", "webhook-c"]
 EVERYONE = ["audit-a", *REPLICAS]
-GONE = object()
+GONE = ...
 
 
 @dataclass

@@ -29,16 +29,20 @@ class Found(NamedTuple):
     typed: bool
 
 
-def check_size(size: int) -> None:
+def _check_size(size: int) -> None:
     if size > limits.DUMP_BYTES:
         raise DumpError(f"it is larger than the limit of {limits.DUMP_BYTES // limits.MIB} MiB")
 
 
 def read_text(file: BinaryIO) -> str:
+    if file.seekable():
+        start = file.tell()
+        _check_size(file.seek(0, io.SEEK_END) - start)
+        file.seek(start)
     data = bytearray()
     while chunk := file.read(io.DEFAULT_BUFFER_SIZE * 128):
         data += chunk
-        check_size(len(data))
+        _check_size(len(data))
     if data.startswith(b"\x1f\x8b"):
         raise DumpError("it is compressed: unpack it first")
     # Tells UTF-8, UTF-16 and UTF-32 apart, with or without a mark.
@@ -62,6 +66,8 @@ def objects_in(text: str) -> list[Found]:
             return _from_json_or_flow_yaml(text)
         return _from_yaml(text)
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and has a limit too
+            raise DumpError(TooDeepError()) from None
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise DumpError(
             f"it is cut off or not valid YAML at line {line}: {error.problem}"
@@ -118,8 +124,10 @@ def unwrap(document: Any, typed: bool, version: Any = None, kind: Any = None) ->
         metadata = document.get("metadata")
         if isinstance(metadata, dict) and metadata.get("continue"):
             raise DumpError(f"it is only one page of a longer list: {_ASK_FOR_OBJECTS}")
-        yield from unwrap(document["items"], typed, version, str(kind or "").removesuffix("List"))
-    elif (kind and version) or ((kind is not None or version) and "metadata" in document):
+        # The items of a typed list, such as a PodList, leave out what its own name says.
+        item_kind = str(kind or "").removesuffix("List")
+        yield from unwrap(document["items"], typed, *((version, item_kind) if item_kind else ()))
+    elif (kind and version) or ("metadata" in document and {"kind", "apiVersion"} & {*document}):
         # An item whose own kind or version is unreadable is passed on, to be reported.
         known = isinstance(version, str) and isinstance(kind, str)
         group = str(version).rpartition("/")[0]

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from exporter.dumps.documents import DumpError, check_size, objects_in, read_text
+from exporter.dumps.documents import DumpError, objects_in, read_text
 from exporter.dumps.loading import Dump
 from exporter.model.decoding import TooDeepError
 from exporter.store import Store
@@ -61,7 +61,6 @@ def _read_folder(top: str, dump: Dump) -> None:
 
 
 def _read_file(path: Path) -> str:
-    check_size(path.stat().st_size)
     with path.open("rb") as file:
         return read_text(file)
 

@@ -1,0 +1,118 @@
+"""`check -f`, as a user runs it."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from exporter.demo import objects as make
+from tests.support import SCENARIOS, edit, outline, scenario
+from tools.rig.exporter import run
+from tools.rig.scrape import Scrape
+from tools.setup import ROOT
+from tools.setup.programs import program
+
+GOLDEN = ROOT / "tests/cli/golden.prom"
+TWO_OF_THREE = scenario("gatekeeper/two-of-three")
+WELL, HALF = make.model("ml/well", 2, 2), make.model("ml/half", 1, 2, "ScheduleFailed", "no room")
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=str)
+def test_scenario(scenario):
+    result = run("check", "-f", scenario.file, "-o", "json")
+    expected = outline(scenario.expected["objects"])
+    assert outline(json.loads(result.stdout)["objects"]) == expected
+    well = all(state == "converged" or superseded for state, _, superseded in expected.values())
+    assert result.returncode == (0 if well else 1)
+
+
+def test_golden_scrape():
+    """After a deliberate change, run with UPDATE_GOLDEN=1 and read the diff."""
+    names = "gatekeeper/two-of-three seldon/one-of-two-serving kudo/step-error-retried"
+    names += " kanister/failure-then-success mco/drain-blocked"
+    files = [f"--file={scenario(name).file}" for name in names.split()]
+    text = run("check", *files, "-o", "prometheus").stdout
+    if os.environ.get("UPDATE_GOLDEN"):
+        GOLDEN.write_text(text)
+    assert text == GOLDEN.read_text()
+    assert Scrape(text).value("gatekeeper_enforcing_replicas", name="always-pull") == 2
+    subprocess.run([program("promtool"), "check", "metrics"], input=text, text=True, check=True)
+
+
+def test_the_table_has_problems_first_and_ends_in_a_summary(saved):
+    result = run("check", "-f", saved([WELL, HALF]))
+    assert result.stdout.splitlines() == [
+        "STATE      KIND   NAMESPACE  NAME  PROGRESS  REASON",
+        "degraded   Model  ml         half  50%       ScheduleFailed",
+        "  └ 1 of 2 replicas available: no room",
+        "converged  Model  ml         well  100%      Available",
+        "",
+        "1 of 2 objects converged; 1 degraded",
+    ]
+
+
+def test_json_fields(saved):
+    assert json.loads(run("check", "-f", "-", "-o", "json", input=json.dumps(HALF)).stdout) == {
+        "objects": [
+            {
+                "system": "seldon",
+                "kind": "Model",
+                "namespace": "ml",
+                "name": "half",
+                "state": "degraded",
+                "reason": "ScheduleFailed",
+                "progress": 0.5,
+                "superseded": False,
+                "detail": "1 of 2 replicas available: no room",
+            }
+        ],
+        "warnings": [],
+    }
+
+
+@pytest.mark.parametrize(
+    ("names", "code"),
+    [
+        (["Model/well"], 0),
+        (["MODELS/well"], 0),
+        (["models.mlops.seldon.io/well"], 0),
+        (["model/well", "model/half"], 1),
+        (["model/well", "model/absent"], 1),
+        (["server/well"], 1),
+        (["models.other.io/well"], 1),
+    ],
+)
+def test_named_objects_alone_decide(saved, names, code):
+    assert run("check", "-f", saved([WELL, HALF]), *names).returncode == code
+
+
+def test_flags_narrow_a_dump_and_have_environment_variables(saved):
+    file = saved([WELL, edit(HALF, {"metadata.namespace": "other"}), make.instance("ml/new")])
+    assert run("check", "-f", file, "--namespace=ml").returncode == 1
+    variables = {"CONVERGENCE_NAMESPACE": "ml,unused", "CONVERGENCE_SYSTEM": "seldon mco"}
+    assert run("check", env=variables | {"CONVERGENCE_FILE": str(file)}).returncode == 0
+
+
+def test_policies_without_their_pods_are_unknown_and_the_warning_gives_the_command(saved):
+    file = saved([item for item in TWO_OF_THREE.items if item["kind"] != "Pod"])
+    answer = json.loads(run("check", "-f", file, "-o", "json").stdout)
+    assert {each["reason"] for each in answer["objects"]} == {"ReplicasUnreadable"}
+    assert "gatekeeper-controller-manager-58b7d9c64f-4hq9z" in answer["objects"][0]["detail"]
+    assert "kubectl get -A -o json pods -l gatekeeper.sh/operation" in answer["warnings"][-1]
+
+
+@pytest.mark.parametrize("form", ["table", "json"])
+def test_control_characters_never_reach_the_terminal(saved, form):
+    hostile = "\x1b]0;title\x07\x9b2J\u202e\r\n"
+    result = run(
+        "check",
+        "-o",
+        form,
+        "-f",
+        saved([make.model(f"ml/{hostile}", 0, 1, "ModelFailed", hostile)]),
+    )
+    assert "title" in result.stdout
+    assert all(line.isprintable() for line in result.stdout.split("\n"))
+    if form == "json":
+        assert json.loads(result.stdout)["objects"][0]["name"] == hostile

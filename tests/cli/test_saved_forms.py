@@ -1,0 +1,117 @@
+"""`check -f` on what people really save."""
+
+import json
+import re
+
+import pytest
+import yaml
+
+from exporter.demo import objects as make
+from exporter.dumps import read_dump
+from exporter.model.selectors import Selector
+from tests.support import edit, load, new_store, scenario, scrape
+from tools.rig.exporter import run
+
+NAMES = "gatekeeper/webhook-unregistered kanister/failure-then-success kudo/fatal-then-recovered"
+NAMES += " mco/paused-pools seldon/partial-carried-up"
+ITEMS = [item for name in NAMES.split() for item in scenario(name).items]
+AS_LIST = {"apiVersion": "v1", "items": ITEMS, "kind": "List"}
+AS_JSON, AS_YAML = json.dumps(AS_LIST, indent=4), yaml.dump(AS_LIST, Dumper=yaml.CSafeDumper)
+
+
+def typed_list(item):
+    bare = {key: value for key, value in item.items() if key not in ("kind", "apiVersion")}
+    return {"apiVersion": item["apiVersion"], "kind": f"{item['kind']}List", "items": [bare]}
+
+
+FORMS = {
+    "YAML list": AS_YAML,
+    "YAML documents": "---\n" + yaml.dump_all(ITEMS, Dumper=yaml.CSafeDumper) + "---\n# end\n",
+    "flow YAML": yaml.dump(AS_LIST, Dumper=yaml.CSafeDumper, default_flow_style=True),
+    "unquoted YAML": re.sub(r"'([-\dT:Z.]+|True|False|yes)'", r"\1", AS_YAML),
+    "YAML's own timestamps": re.sub(r"'([-\d]{10})T([\d:]{8})Z'", r"\1 \2+00:00", AS_YAML),
+    "concatenated JSON": "".join(map(json.dumps, ITEMS)),
+    "JSON array": json.dumps(ITEMS),
+    "typed lists": "\n".join(json.dumps(typed_list(item)) for item in ITEMS),
+    "everything twice": AS_JSON + AS_JSON,
+    "two files with marks, joined": AS_JSON.encode("utf-8-sig") * 2,
+    "mark and CRLF": AS_YAML.replace("\n", "\r\n").encode("utf-8-sig"),
+    "PowerShell JSON": AS_JSON.replace("\n", "\r\n").encode("utf-16"),
+    "PowerShell YAML": AS_YAML.replace("\n", "\r\n").encode("utf-16"),
+}
+
+
+def read(*paths):
+    store = new_store()
+    return store, read_dump(map(str, paths), store)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_scrape(saved, form):
+    store, dump = read(saved(FORMS[form], "dump.txt"))
+    assert scrape(store).text == scrape(load(ITEMS)).text
+    assert dump.gaps == []
+
+
+def test_yaml_numbers_as_names_and_merged_anchors(saved):
+    store, _ = read(
+        saved(
+            "kind: ModelList\napiVersion: mlops.seldon.io/v1alpha1\nitems:\n"
+            "- &first {metadata: {name: 1.10, namespace: 007}, spec: {replicas: 3}}\n"
+            "- {<<: *first, metadata: {name: no, namespace: 007}}\n"
+        )
+    )
+    found = scrape(store).select("seldon_desired_replicas", namespace="007")
+    assert {labels["name"]: value for labels, value in found} == {"1.10": 3, "no": 3}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_copies_the_newer_counts(saved, order):
+    old = edit(make.model("ml/a", 2, 2), {"metadata.resourceVersion": "99"})
+    new = edit(make.model("ml/a", 1, 2), {"metadata.resourceVersion": "100"})
+    store, _ = read(saved([old, new][::order]))
+    assert scrape(store).value("seldon_available_replicas") == 1
+
+
+def test_a_must_gather_with_unrelated_files(saved, tmp_path):
+    folder = "gather/cluster-scoped-resources/machineconfiguration.openshift.io/machineconfigpools"
+    saved(yaml.safe_dump(make.pool("worker", 3, 3, "new")), f"{folder}/worker.yaml")
+    saved("2026-01-01 starting\n", "gather/pods/logs/current.log")
+    saved("{{ not yaml", "gather/chart.yaml")
+    saved('{"members": [1, 2]}', "gather/etcd_info/member_list.json")
+    saved("", "gather/empty.json")
+    saved(yaml.safe_dump(make.kube("v1", "ConfigMap", "x/y")), "gather/configmaps.yaml")
+    (tmp_path / "gather/loop").symlink_to(tmp_path / "gather")
+    result = run("check", "-f", tmp_path / "gather")
+    assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "1 of 1 object converged")
+
+    saved("", f"{folder}/master.yaml")
+    result = run("check", "-f", tmp_path / "gather")
+    assert result.returncode == 1
+    assert "master.yaml: it is empty" in result.stderr
+    assert "worker" in result.stdout
+
+
+@pytest.mark.parametrize("change", [{"metadata.name": 7}, {"kind": None}, {"apiVersion": []}])
+def test_an_object_that_cannot_be_identified_fails_the_check(saved, change):
+    _, dump = read(saved([make.model("ml/a", 1, 1), edit(make.model("ml/b", 0, 1), change)]))
+    (gap,) = dump.gaps
+    assert "has no readable" in gap
+
+
+@pytest.mark.parametrize(
+    ("selector", "matches"),
+    [
+        ("", True),
+        ("a.io/tier", True),
+        ("!a.io/tier", False),
+        ("a.io/tier=web,app==x", True),
+        ("a.io/tier!=web", False),
+        ("absent!=web", True),
+        ("a.io/tier in (db, web),app notin (y)", True),
+        ("app in (y)", False),
+        ("app=", False),
+    ],
+)
+def test_selectors_filter_a_dump_as_the_api_server_would(selector, matches):
+    assert Selector(selector).matches({"a.io/tier": "web", "app": "x"}) is matches

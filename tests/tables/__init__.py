@@ -1,0 +1,12 @@
+"""A case for each row of each decision table, and for the traps between the rows."""
+
+from tests.tables import gatekeeper, kanister, kudo, mco, seldon
+
+TABLES = {
+    "gatekeeper": gatekeeper.CASES,
+    "seldon": seldon.CASES,
+    "kudo": kudo.CASES,
+    "kanister": kanister.CASES,
+    "mco": mco.CASES,
+}
+CASES = [case for cases in TABLES.values() for case in cases]
