@@ -20,7 +20,7 @@ class ApiServer:
         self.authority = trustme.CA()
         self.ca_file = folder / "ca.crt"
         self.etcd_data = folder / "etcd"
-        self._etcd_url, self._peer_url = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
+        self.etcd_url, self._peer_url = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
         self._running: list[Process] = []
 
         serving = self.authority.issue_cert("127.0.0.1", "kubernetes.test")
@@ -35,8 +35,8 @@ class ApiServer:
         etcd = [
             program("etcd"),
             f"--data-dir={self.etcd_data}",
-            f"--listen-client-urls={self._etcd_url}",
-            f"--advertise-client-urls={self._etcd_url}",
+            f"--listen-client-urls={self.etcd_url}",
+            f"--advertise-client-urls={self.etcd_url}",
             f"--listen-peer-urls={self._peer_url}",
             f"--initial-advertise-peer-urls={self._peer_url}",
             f"--initial-cluster=default={self._peer_url}",
@@ -45,7 +45,7 @@ class ApiServer:
         key = self.folder / "server.key"
         api = [
             program("kube-apiserver"),
-            f"--etcd-servers={self._etcd_url}",
+            f"--etcd-servers={self.etcd_url}",
             "--bind-address=127.0.0.1",
             "--advertise-address=127.0.0.1",
             "--endpoint-reconciler-type=none",

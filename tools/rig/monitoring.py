@@ -1,6 +1,7 @@
 """Real Prometheus and Alertmanager, and a receiver for their notifications."""
 
 import json
+import signal
 import threading
 from collections.abc import Sequence
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -15,12 +16,20 @@ from tools.setup.programs import program
 class _Configured(Process):
     def __init__(self, name: str, folder: Path, config: Json, *flags: str) -> None:
         self.address = f"127.0.0.1:{free_port()}"
-        file = folder / f"{name}.json"
-        file.write_text(json.dumps(config))
-        command = [program(name), f"--config.file={file}", f"--web.listen-address={self.address}"]
+        self._config, self._file = config, folder / f"{name}.json"
+        self._file.write_text(json.dumps(config))
+        command = [
+            program(name),
+            f"--config.file={self._file}",
+            f"--web.listen-address={self.address}",
+        ]
         super().__init__([*command, *flags], folder / f"{name}.log")
         self._session = direct_session()
         self.wait_until(lambda: self._session.get(f"http://{self.address}/-/ready", timeout=5).ok)
+
+    def reconfigure(self, **changes: Any) -> None:
+        self._file.write_text(json.dumps(self._config | changes))
+        self.popen.send_signal(signal.SIGHUP)
 
     def api(self, path: str, **query: Any) -> Any:
         reply = self._session.get(f"http://{self.address}/api/{path}", params=query, timeout=30)

@@ -1,6 +1,7 @@
 """Child processes, ports and waiting."""
 
 import os
+import re
 import socket
 import subprocess
 import time
@@ -69,6 +70,11 @@ class Process:
     @property
     def log(self) -> str:
         return self._log.read_text(errors="replace")
+
+    @property
+    def peak_mib(self) -> float:
+        status = Path(f"/proc/{self.popen.pid}/status").read_text()
+        return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
 
     def wait_until(self, check: Callable[[], T], seconds: float = 90) -> T:
         def alive_and_checked() -> T:

@@ -71,14 +71,26 @@ def _wrap_chromium() -> None:
         '<include ignore_missing="yes">/etc/fonts/conf.d</include>'
         f"<cachedir>{TOOLS}/cache/fonts</cachedir></fontconfig>"
     )
-    launcher = TOOLS / "bin/chromium"
-    launcher.parent.mkdir(exist_ok=True)
     command = [
         "env",
         f"LD_LIBRARY_PATH={':'.join(map(str, libraries))}",
         f"FONTCONFIG_FILE={fonts}",
         str(DEBIAN_ROOT / "usr/lib/chromium/chromium"),
     ]
+    _write_launcher("chromium", command)
+
+
+def _wrap_alertmanager() -> None:
+    """Debian compiles the folder of its templates in, so make that path relative in our copy."""
+    binary = DEBIAN_ROOT / "usr/bin/prometheus-alertmanager"
+    folder = b"share/prometheus/alertmanager"
+    binary.write_bytes(binary.read_bytes().replace(b"/usr/" + folder, b"usr//" + folder))
+    _write_launcher(binary.name, ["env", f"--chdir={DEBIAN_ROOT}", str(binary)])
+
+
+def _write_launcher(name: str, command: list[str]) -> None:
+    launcher = TOOLS / "bin" / name
+    launcher.parent.mkdir(exist_ok=True)
     launcher.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     launcher.chmod(0o755)
 
@@ -103,6 +115,8 @@ def main() -> None:
         debian.unpack(packages, DEBIAN_ROOT)
         if "chromium" in packages:
             _wrap_chromium()
+        if "prometheus-alertmanager" in packages:
+            _wrap_alertmanager()
     if not (NODE_MODULES / "typescript").exists():
         print("Getting from npm:", ", ".join(NPM), flush=True)
         _install_from_npm(NODE_MODULES.parent)

@@ -1,0 +1,74 @@
+# docs/alerts.md explains the patterns that these rules share.
+groups:
+  - name: convergence-kudo
+    rules:
+      # The progress of each object that is not converged, 0 if it has none. The last part holds
+      # it while the exporter restarts, so that no clock starts again.
+      - record: convergence:kudo_unconverged:progress
+        expr: |
+          (
+            max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="kudo"})
+            and on (cluster, kind, namespace, name) convergence_state{system="kudo", state!="converged"}
+          )
+          or 0 * group by (cluster, kind, namespace, name) (convergence_state{system="kudo", state!="converged"})
+          or (
+            convergence:kudo_unconverged:progress
+            and on (cluster) max_over_time(convergence_objects{system="kudo"}[4m])
+            unless on (cluster) convergence_objects{system="kudo"}
+          )
+
+      - alert: KudoPlanFailed
+        expr: |
+          convergence:kudo_unconverged:progress
+          and on (cluster, kind, namespace, name)
+          max_over_time(convergence_state{system="kudo", state="failed"}[4m])
+        # KUDO never retries it. This is time for whoever started the plan to start another.
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: A KUDO plan ended in a fatal error.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has failed with {{ $value | humanizePercentage }} of the steps complete
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "group by (plan) (convergence_kudo_plan_status{%s,status='FATAL_ERROR'})" $it) | sortByLabel "plan" }} Plan {{ .Labels.plan }} is FATAL_ERROR.{{ end }}
+            {{- range query (printf "group by (phase, step, status) (convergence_kudo_step_status{%s,status=~'IN_PROGRESS|ERROR|FATAL_ERROR'})" $it) | sortByLabel "step" }} Step {{ .Labels.phase }}/{{ .Labels.step }} is {{ .Labels.status }}.{{ end }}
+          runbook_url: docs/runbooks.md#kudoplanfailed
+
+      - alert: KudoInstanceNotReady
+        expr: |
+          convergence:kudo_unconverged:progress
+          and on (cluster, kind, namespace, name)
+          max_over_time(convergence_state{system="kudo", reason="ResourcesNotReady"}[4m])
+        # Every node drain leaves a pod of a stateful set unready for some minutes.
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A KUDO Instance's plan is complete, but its resources are not ready.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} completed
+            {{- range query (printf "group by (plan) (convergence_kudo_deciding_plan_info{%s})" $it) }} plan {{ .Labels.plan }}{{ else }} no plan{{ end }}, but its resources are not ready.
+          runbook_url: docs/runbooks.md#kudoinstancenotready
+
+      - alert: KudoPlanStuck
+        expr: |
+          convergence:kudo_unconverged:progress
+          unless convergence:kudo_unconverged:progress > max_over_time(convergence:kudo_unconverged:progress[30m] offset 1m)
+          unless on (cluster, kind, namespace, name)
+          ALERTS{alertstate="firing", alertname=~"KudoPlanFailed|KudoInstanceNotReady|ConvergenceStatusUnknown"}
+        # One step can roll a whole stateful set, pod by pod.
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: A KUDO plan has stopped advancing.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has stayed at {{ $value | humanizePercentage }} of the steps of
+            {{- range query (printf "group by (plan) (convergence_kudo_deciding_plan_info{%s})" $it) }} plan {{ .Labels.plan }}{{ else }} no plan{{ end }}
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "group by (phase, step, status) (convergence_kudo_step_status{%s,status=~'IN_PROGRESS|ERROR|FATAL_ERROR'})" $it) | sortByLabel "step" }} Step {{ .Labels.phase }}/{{ .Labels.step }} is {{ .Labels.status }}.{{ end }}
+          runbook_url: docs/runbooks.md#kudoplanstuck

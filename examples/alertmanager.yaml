@@ -1,0 +1,43 @@
+# Turns one stuck replica with 200 policies into one notification, which names the replica.
+route:
+  receiver: on-call
+  # Never by an object's name: the objects that share a cause then share a notification.
+  group_by: [cluster, alertname, gatekeeper_pod]
+  # Lets an alert that names the cause arrive before its consequences are sent.
+  group_wait: 1m
+  group_interval: 5m
+  repeat_interval: 4h
+
+receivers:
+  - name: on-call
+    webhook_configs:
+      - url: http://127.0.0.1:5001/ # put your own pager here
+        send_resolved: true
+
+inhibit_rules:
+  # A replica that is behind explains the policies that it lacks. A warning never hides a
+  # critical alert.
+  - source_matchers: [alertname="GatekeeperReplicaBehind", severity="critical"]
+    target_matchers: [alertname="GatekeeperUnderEnforced"]
+    equal: [cluster]
+  - source_matchers: [alertname="GatekeeperReplicaBehind"]
+    target_matchers: [alertname="GatekeeperUnderEnforced", severity="warning"]
+    equal: [cluster]
+
+  - source_matchers: [alertname="GatekeeperWebhookDown"]
+    target_matchers: [alertname="GatekeeperWebhookFailingOpen"]
+    equal: [cluster]
+  - source_matchers: [alertname="GatekeeperAuditDown"]
+    target_matchers: [alertname="GatekeeperAuditStale"]
+    equal: [cluster]
+  - source_matchers: [alertname="MachineConfigNodeStuck"]
+    target_matchers: [alertname="MachineConfigPoolStalled"]
+    equal: [cluster]
+
+  # A resource that cannot be read explains the objects that cannot be judged without it.
+  - source_matchers: [alertname="ConvergenceWatchDown"]
+    target_matchers: [alertname="ConvergenceStatusUnknown"]
+    equal: [cluster, system]
+  - source_matchers: [alertname="ConvergenceExporterAbsent"]
+    target_matchers: [alertname="ConvergenceSystemVanished"]
+    equal: [cluster]

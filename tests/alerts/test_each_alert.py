@@ -1,0 +1,207 @@
+"""Every rule: silent just before its delay ends, then firing, once for two exporter replicas
+and apart for two clusters. Delays and texts are written out here, not read from the rules."""
+
+import subprocess
+from dataclasses import dataclass, replace
+
+import pytest
+
+from exporter.demo import objects as make
+from tests.alerts.promtool import (
+    ALERTS,
+    HEALTHY,
+    PODS_DOWN,
+    RULE_FILES,
+    run_tests,
+    served,
+    timeline,
+)
+from tests.support import REPLICAS, edit
+from tests.tables import gatekeeper as gk
+from tests.tables import kanister, kudo, mco, seldon
+from tools.setup.programs import program
+
+HOUR = 3600
+# How long all is well before each fault begins.
+CALM = 3
+DRY_RUN = {"spec.enforcementAction": "dryrun"}
+REJECTED = gk.entries(gk.HELD, errors=[{"message": "bad"}])
+POLICY = {"kind": "NeedsLabel", "name": "p"}
+TARGET = {"namespace": "k", "action": "backup", "blueprint": "database"}
+TARGET |= {"object_kind": "statefulset", "object_namespace": "shop", "object_name": "db"}
+WHERE = "(Blueprint database, ActionSets in k)."
+NODE, POOL = {"kind": "MachineConfigNode", "name": "n"}, {"kind": "MachineConfigPool", "name": "w"}
+INSTANCE = {"kind": "Instance", "namespace": "data", "name": "i"}
+FAIL_OPEN = (
+    "apiserver_admission_webhook_fail_open_count",
+    frozenset({("name", "v.gatekeeper.sh")}),
+)
+
+
+@dataclass
+class Firing:
+    alert: str
+    severity: str
+    delay: int
+    scraped: object
+    labels: dict
+    description: str
+
+    def __str__(self):
+        return f"{self.alert}-{self.severity}"
+
+
+def in_ml(kind, name):
+    return {"kind": kind, "namespace": "ml", "name": name}
+
+
+UNDER = (
+    "NeedsLabel/p is not fully enforced: 2 of 3 webhook replicas enforce it (UnderEnforced). "
+    "webhook-c does not."
+)
+BEHIND = "webhook-c is Ready, but does not enforce 1 of 2 policies."
+REFUSED = (
+    "NeedsLabel/p is refused (Rejected): 0 of 3 webhook replicas enforce it as written. "
+    "An earlier version may still run."
+)
+# fmt: off
+FIRINGS = [
+    Firing("GatekeeperUnderEnforced", "critical", 5, [gk.SHORT, *gk.FLEET], POLICY, UNDER),
+    Firing("GatekeeperUnderEnforced", "warning", 5, [edit(gk.SHORT, DRY_RUN), *gk.FLEET], POLICY, UNDER),
+    Firing("GatekeeperReplicaBehind", "critical", 5, [gk.SHORT, *gk.FLEET],
+           {"gatekeeper_pod": "webhook-c"}, BEHIND),
+    Firing("GatekeeperReplicaBehind", "warning", 5, [edit(gk.SHORT, DRY_RUN), *gk.FLEET],
+           {"gatekeeper_pod": "webhook-c"}, BEHIND),
+    Firing("GatekeeperPolicyRejected", "critical", 5, [REJECTED, *gk.FLEET], POLICY, REFUSED),
+    Firing("GatekeeperPolicyRejected", "warning", 5, [edit(REJECTED, DRY_RUN), *gk.FLEET], POLICY, REFUSED),
+    Firing("GatekeeperWebhookDown", "critical", 5, [gk.HELD, gk.AUDIT_POD, *gk.HOOKS, gk.TEMPLATE],
+           {"role": "webhook"}, "0 webhook replicas are Ready, so none of its 2 policies is enforced."),
+    Firing("GatekeeperWebhookUnregistered", "critical", 5,
+           [gk.MUTATOR, make.mutator("n", REPLICAS), *gk.PODS, edit(gk.MUTATING, {"webhooks": []})],
+           {"role": "mutation-webhook"},
+           "The mutation-webhook is not registered, so none of its 2 policies is enforced."),
+    # A rate needs a second sample, which comes a minute after the first.
+    Firing("GatekeeperWebhookFailingOpen", "critical", 11, {FAIL_OPEN: 0}, {"name": "v.gatekeeper.sh"},
+           "Calls to v.gatekeeper.sh fail, and 2 requests a second are let in unchecked."),
+    Firing("GatekeeperAuditDown", "warning", 15, [gk.HELD, *gk.FLEET[1:]], {},
+           "0 audit replicas are Ready, so violations that already exist are not found."),
+    Firing("GatekeeperAuditStale", "warning", 15,
+           [edit(gk.HELD, {"status.auditTimestamp": make.timestamp(-HOUR)}), *gk.FLEET], {},
+           "The newest audit result is 1h 18m 0s old."),
+    Firing("GatekeeperNotAudited", "warning", 5, [make.constraint("NeedsLabel", "p", REPLICAS), *gk.FLEET],
+           POLICY, "NeedsLabel/p is not fully audited: 0 of 1 audit replicas hold it."),
+
+    Firing("SeldonModelPartiallyAvailable", "warning", 10, [seldon.HALF], in_ml("Model", "b"),
+           "Model ml/b has 1 of 2 replicas available (ScheduleFailed)."),
+    Firing("SeldonModelUnavailable", "critical", 5, [seldon.DEAD], in_ml("Model", "b"),
+           "Model ml/b has 0 of 2 replicas available (ModelFailed)."),
+    Firing("SeldonServerNotReady", "warning", 30, [seldon.server()], in_ml("Server", "s"),
+           "Server ml/s is not ready with its 2 desired replicas (NoStatus)."),
+    Firing("SeldonPipelineDegraded", "critical", 10, [seldon.STALLED, seldon.WELL, seldon.DEAD],
+           in_ml("Pipeline", "p"), "Pipeline ml/p is 0% available (MemberFailed). b is at 0%."),
+    Firing("SeldonPipelineDegraded", "warning", 10, [seldon.experiment(seldon.ACTIVE), seldon.WELL, seldon.HALF],
+           in_ml("Experiment", "e"), "Experiment ml/e is 50% available (MemberDegraded). b is at 50%."),
+    Firing("SeldonRolloutStuck", "warning", 30, [seldon.model(1, 4)], in_ml("Model", "m"),
+           "Model ml/m is not converged and has stayed at 25% (Loading)."),
+
+    Firing("KudoPlanFailed", "critical", 5, [kudo.instance(deploy=kudo.fatal())], INSTANCE,
+           "Instance data/i has failed with 50% of the steps complete (PlanFailed). "
+           "Plan deploy is FATAL_ERROR. Step main/b is FATAL_ERROR."),
+    Firing("KudoPlanStuck", "warning", 60, [kudo.instance("deploy", deploy=kudo.plan(1, "ERROR"))], INSTANCE,
+           "Instance data/i has stayed at 50% of the steps of plan deploy (StepRetrying). Step main/b is ERROR."),
+    Firing("KudoInstanceNotReady", "warning", 15, [kudo.ready(False)], INSTANCE,
+           "Instance data/i completed plan deploy, but its resources are not ready."),
+
+    Firing("KanisterActionFailing", "warning", 10, [make.action_set("k/r", "db", 0, 1, "full")], TARGET,
+           f"The newest finished backup of statefulset shop/db did not succeed {WHERE}"),
+    Firing("KanisterActionFailing", "warning", 10,
+           [edit(kanister.DONE, {"spec.actions": [], "status.actions": []})],
+           {"kind": "ActionSet", "namespace": "k", "name": "r"}, "ActionSet k/r ended with 0 actions run."),
+    Firing("KanisterActionSetStalled", "warning", 360, [kanister.RUNNING],
+           {"kind": "ActionSet", "namespace": "k", "name": "r"},
+           "ActionSet k/r has stayed at 25% of its phases (Running). Phase dump is running."),
+    Firing("KanisterBackupOverdue", "critical", 15, [make.action_set("k/r", "db", -26 * HOUR, 4)], TARGET,
+           f"The last successful backup of statefulset shop/db began 1d 2h 18m 0s ago {WHERE}"),
+
+    Firing("MachineConfigNodeStuck", "warning", 60, [mco.moving(make.condition("Drained", "Unknown"))], NODE,
+           "MachineConfigNode n has stayed at 20% of its update, at step Drained (Updating)."),
+    Firing("MachineConfigNodeDegraded", "warning", 30, [mco.settled(make.condition("NodeDegraded"))], NODE,
+           "MachineConfigNode n is degraded with no step under way (NodeDegraded)."),
+    Firing("MachineConfigPoolDegraded", "warning", 15, [edit(mco.HALF, {"status.degradedMachineCount": 1})], POOL,
+           "MachineConfigPool w is degraded (NodeDegraded): 2 of 4 machines are updated, 1 degraded."),
+    Firing("MachineConfigPoolStalled", "warning", 180, [mco.HALF], POOL,
+           "MachineConfigPool w has stopped advancing (Updating): 2 of 4 machines are updated, 0 degraded."),
+    Firing("MachineConfigurationDegraded", "warning", 60, [mco.configuration(observed=0)],
+           {"kind": "MachineConfiguration", "name": "cluster"},
+           "MachineConfiguration cluster is not converged (StatusStale)."),
+
+    Firing("ConvergenceExporterAbsent", "critical", 10, {}, {}, "0 exporters report from cluster {cluster}."),
+    Firing("ConvergenceSystemVanished", "warning", 15,
+           replace(HEALTHY, installed={**HEALTHY.installed, "kudo": False}), {"system": "kudo"},
+           "No exporter finds kudo any more, so 0 of its objects are judged."),
+    Firing("ConvergenceWatchDown", "critical", 5, PODS_DOWN, {"system": "gatekeeper", "resource": "pods"},
+           "The watch of pods for gatekeeper is down on 2 of 2 exporters."),
+    Firing("ConvergenceWatchDown", "critical", 5, replace(HEALTHY, discovery_fault="refused"), {},
+           "Discovery is down on 2 of 2 exporters."),
+    Firing("ConvergenceStatusUnknown", "warning", 5, [edit(seldon.WELL, {"status": 1})],
+           {"system": "seldon", **in_ml("Model", "a")}, "Model ml/a of seldon cannot be judged (Unreadable)."),
+]
+# fmt: on
+
+
+def expected(firing, minute, clusters):
+    key = (firing.alert, firing.severity)
+    (rule,) = [rule for rule in ALERTS if (rule["alert"], rule["labels"]["severity"]) == key]
+    alerts = [
+        {
+            "exp_labels": {"cluster": cluster, "severity": firing.severity, **firing.labels},
+            "exp_annotations": {
+                "summary": rule["annotations"]["summary"],
+                "description": firing.description.format(cluster=cluster),
+                "runbook_url": f"docs/runbooks.md#{firing.alert.lower()}",
+            },
+        }
+        for cluster in clusters
+    ]
+    return {"alertname": firing.alert, "eval_time": f"{minute}m", "exp_alerts": alerts}
+
+
+@pytest.mark.parametrize("firing", FIRINGS, ids=str)
+def test_alert(firing, tmp_path):
+    well, fault = served([]), firing.scraped
+    if not isinstance(fault, dict):
+        fault = served(fault) if isinstance(fault, list) else served([], fault)
+    due = CALM + firing.delay
+    inputs = timeline((due + 2, well), cluster="unharmed")
+    for cluster in ("east", "west"):
+        for replica in "ab":
+            spans = (CALM, well), (firing.delay + 2, fault)
+            inputs += timeline(*spans, cluster=cluster, instance=replica, pod=replica)
+    checks = [expected(firing, due - 1, []), expected(firing, due, ["east", "west"])]
+    run_tests(tmp_path, {"input_series": inputs, "alert_rule_test": checks})
+
+
+ONE_OF_SEVERAL = Firing(
+    "ConvergenceExporterAbsent",
+    "warning",
+    10,
+    None,
+    {"job": "team-b"},
+    "0 exporters of job team-b report from cluster {cluster}.",
+)
+
+
+def test_one_of_several_exporters_in_a_cluster_is_absent(tmp_path):
+    inputs = timeline((20, served([])), cluster="east", job="team-a")
+    for replica in "ab":
+        inputs += timeline(
+            (CALM, served([])), (17, {}), cluster="east", job="team-b", instance=replica
+        )
+    checks = [expected(ONE_OF_SEVERAL, 12, []), expected(ONE_OF_SEVERAL, 13, ["east"])]
+    run_tests(tmp_path, {"input_series": inputs, "alert_rule_test": checks})
+
+
+def test_every_rule_is_tested_and_passes_promtools_lint():
+    rules = {f"{rule['alert']}-{rule['labels']['severity']}" for rule in ALERTS}
+    assert rules == set(map(str, [*FIRINGS, ONE_OF_SEVERAL]))
+    subprocess.run([program("promtool"), "check", "rules", "--lint-fatal", *RULE_FILES], check=True)

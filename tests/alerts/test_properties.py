@@ -1,0 +1,197 @@
+"""No silent gap and no false page. Each story is a cluster of its own in one promtool run."""
+
+import itertools
+from dataclasses import replace
+
+import pytest
+
+from exporter.demo import objects as make
+from exporter.model.health import Health
+from tests.alerts.promtool import (
+    HEALTHY,
+    PODS_DOWN,
+    ever_fired,
+    expect,
+    run_tests,
+    served,
+    timeline,
+)
+from tests.support import SCENARIOS, edit, load
+from tests.tables import TABLES, kudo, mco, seldon
+from tests.tables import gatekeeper as gk
+
+# The promise is 12 hours. Everything fires sooner, and the tests are quicker for it.
+HORIZON = 7 * 60
+DAY = 86400
+WELL = [gk.HELD, gk.MUTATOR, *gk.FLEET, seldon.WELL, seldon.ONLY_A, mco.SETTLED, mco.FULL]
+SHORT = [gk.SHORT, *gk.FLEET]
+WEBHOOK_ALERTS = {
+    "NoReadyReplicas": "GatekeeperWebhookDown",
+    "WebhookUnregistered": "GatekeeperWebhookUnregistered",
+}
+
+
+def stores_of(system):
+    stores = {f"{place} {case}": case.load() for place, case in enumerate(TABLES[system])}
+    return stores | {str(each): load(each.items) for each in SCENARIOS if each.system == system}
+
+
+def is_excused(row):
+    never_written = row.verdict.reason == "NotReported" or (
+        (row.kind, row.verdict.reason) == ("MachineConfiguration", "NoStatus")
+    )
+    return not row.needs_attention or row.verdict.reason == "Paused" or never_written
+
+
+def speaking_for(row, series):
+    """The labels of each alert that would count as naming the object."""
+    identity = {"kind": row.kind, "namespace": row.namespace, "name": row.name}
+    has_webhooks = any(("role", "webhook") in labels for _, labels in series)
+    if row.verdict.reason in WEBHOOK_ALERTS and has_webhooks:
+        return [{"alertname": WEBHOOK_ALERTS[row.verdict.reason]}]
+    failing = [dict(k[1]) for k, v in series.items() if k[0].endswith("target_failing") and v]
+    return [identity, *(failing if row.verdict.state in ("failed", "degraded") else ())]
+
+
+@pytest.mark.parametrize("system", TABLES)
+def test_whatever_stays_unconverged_is_named_and_nothing_else_is(system, tmp_path):
+    minutes = 20 if system == "gatekeeper" else HORIZON
+    inputs, checks = [], []
+    for cluster, store in stores_of(system).items():
+        series, rows = served(store), store.answer().rows
+        inputs += timeline((minutes + 1, series), cluster=cluster)
+        for row in rows:
+            if is_excused(row):
+                named = ever_fired(minutes, cluster=cluster, kind=row.kind, name=row.name)
+                checks.append(expect(named, minutes))
+            else:
+                ways = [
+                    ever_fired(minutes, cluster=cluster, **w) for w in speaking_for(row, series)
+                ]
+                checks.append(expect(f"group({' or '.join(ways)})", minutes, {}))
+        if all(map(is_excused, rows)) and "status-pod-down" not in cluster:
+            checks.append(expect(ever_fired(minutes, cluster=cluster), minutes))
+    run_tests(tmp_path, {"input_series": inputs, "promql_expr_test": checks}, annotations=False)
+
+
+def alternating(minutes, *scrapes):
+    spans = itertools.cycle((minutes, served(items)) for items in scrapes)
+    return list(itertools.islice(spans, 130 // minutes))
+
+
+def assert_alerts(tmp_path, stories, minutes):
+    """Each story is its spans, then exactly the alerts that it should ever raise."""
+    inputs, checks = [], []
+    for cluster, (spans, *alerts) in stories.items():
+        spans = [*spans, (minutes, spans[-1][1])]
+        inputs += timeline(*spans, cluster=cluster)
+        raised = f"group by (alertname, cluster) ({ever_fired(minutes, cluster=cluster)})"
+        checks.append(
+            expect(raised, minutes, *({"alertname": a, "cluster": cluster} for a in alerts))
+        )
+    run_tests(tmp_path, {"input_series": inputs, "promql_expr_test": checks}, annotations=False)
+
+
+def test_flips_and_restarts_do_not_restart_the_clock(tmp_path):
+    draining = make.condition("Drained", "Unknown")
+    rejected = [gk.entries(gk.HELD, errors=[{"message": "bad"}]), *gk.FLEET]
+    running = served([kudo.instance("deploy", deploy=kudo.plan(1))])
+    stories = {
+        "policy flips": (
+            alternating(2, SHORT, rejected),
+            "GatekeeperUnderEnforced",
+            "GatekeeperPolicyRejected",
+        ),
+        "drain retries": (
+            alternating(7, [mco.moving(draining)], [mco.moving(draining | {"message": "Error"})]),
+            "MachineConfigNodeStuck",
+        ),
+        "replica crash-loops": (
+            alternating(5, [seldon.model(1, 3)], [seldon.model(2, 3)]),
+            "SeldonRolloutStuck",
+        ),
+        "never degraded for long enough": (
+            alternating(
+                5, [seldon.model(1, 2, "ModelFailed")], [seldon.model(1, 2)], [seldon.model(1, 2)]
+            ),
+            "SeldonRolloutStuck",
+        ),
+        "exporter restarts twice an hour": (
+            [(28, running), (2, {})] * 4 + [(9, running)],
+            "KudoPlanStuck",
+        ),
+    }
+    assert_alerts(tmp_path, stories, 125)
+
+
+def test_no_false_page(tmp_path):
+    well, short = served(WELL), served(SHORT)
+    steps = {"main": [f"step-{n}" for n in range(14)]}
+    upgrade = [served([kudo.instance("upgrade", upgrade=make.plan(steps, n))]) for n in range(14)]
+    weekly = [make.action_set(f"k/r{n}", "db", -(6 + 7 * n) * DAY, 4) for n in range(3)]
+    cleanup = edit(
+        make.action_set("k/r", "db", -9 * DAY, 4), {"spec.actions.0.name": "deleteBackup"}
+    )
+    phases = ["UpdateExecuted", "RebootedNode", "UpdateComplete"]
+    updating = [[mco.moving(*map(make.condition, phases[:n]))] for n in range(4)]
+    stories = {
+        "converged": [(1, well)],
+        "never installed": [(1, served([], Health(installed=dict.fromkeys(TABLES, False))))],
+        "a new policy every ten minutes": [(9, well), (1, short)] * 70 + [(1, well)],
+        "policy deleted before it loaded": [(5, well), (2, short), (1, served(gk.FLEET))],
+        "restart": [(5, well), (3, {}), (1, served([], Health(False, "not yet"))), (1, well)],
+        "restart in mid-rollout": [(5, well), (1, short), (8, {}), (1, well)],
+        "model scales up": [(20, served([seldon.model(n, 9)])) for n in range(10)],
+        "long plan": [(55, each) for each in upgrade],
+        "long backup": [(300, served([make.action_set("k/r", "db", 0, n)])) for n in range(3)],
+        "slow node": [(40, served(each)) for each in [*updating, [mco.SETTLED]]],
+        "two pool updates in a row": [
+            (100, served([make.pool("w", updated, 3, "new")])) for updated in (1, 2, 3, 0, 1, 2, 3)
+        ],
+        "weekly backup": [(1, served(weekly))],
+        "not a backup": [(1, served([cleanup]))],
+        "API server restart": [
+            (5, well),
+            (3, served(WELL, replace(PODS_DOWN, discovery_fault="x"))),
+            (1, well),
+        ],
+    }
+    assert_alerts(tmp_path, {name: (spans,) for name, spans in stories.items()}, 12 * 60)
+
+
+def test_watch_down_speaks_in_place_of_stale_replica_counts(tmp_path):
+    calm, no_pods = (5, served(WELL)), [gk.HELD, edit(gk.POD_A, {"status": {}}), gk.TEMPLATE]
+    stories = {
+        "short": ([calm, (1, served(SHORT, PODS_DOWN))], "ConvergenceWatchDown"),
+        "none Ready": ([calm, (1, served(no_pods, PODS_DOWN))], "ConvergenceWatchDown"),
+    }
+    assert_alerts(tmp_path, stories, 40)
+
+
+def test_a_healthy_exporter_is_believed_beside_one_whose_pods_are_stale(tmp_path):
+    inputs = timeline((10, served(SHORT))) + timeline((10, served(WELL, PODS_DOWN)), instance="b")
+    alerts = ("ConvergenceWatchDown", "GatekeeperUnderEnforced", "GatekeeperReplicaBehind")
+    check = expect(
+        f"count by (alertname) ({ever_fired(9)})", 9, *({"alertname": a} for a in alerts)
+    )
+    run_tests(tmp_path, {"input_series": inputs, "promql_expr_test": [check]})
+
+
+def test_alerts_hold_through_a_restart_and_clear_when_the_cause_does(tmp_path):
+    failure, success = (
+        make.action_set("k/a", "db", 0, 1, "full"),
+        make.action_set("k/b", "db", 9, 4),
+    )
+    bad = served([*SHORT, failure, edit(seldon.WELL, {"status": 1})], HEALTHY)
+    inputs = timeline((15, bad), (20, {}))
+    inputs += timeline((17, {}), (5, bad), (9, served([*WELL, failure, success])), instance="new")
+    firing = 'count(ALERTS{alertstate="firing"}) == bool 4'
+    checks = [expect(firing, minute, {}) for minute in range(14, 22)] + [expect(firing, 22)]
+    run_tests(tmp_path, {"input_series": inputs, "promql_expr_test": checks})
+
+
+def test_an_exporter_that_never_reported_is_absent(tmp_path):
+    check = expect(
+        f"group by (alertname) ({ever_fired(11)})", 11, {"alertname": "ConvergenceExporterAbsent"}
+    )
+    run_tests(tmp_path, {"input_series": [], "promql_expr_test": [check]})

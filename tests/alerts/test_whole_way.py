@@ -1,0 +1,95 @@
+"""From a real API server, through Prometheus and Alertmanager, to a receiver."""
+
+import json
+import time
+
+import yaml
+
+from exporter.demo import objects as make
+from tests.alerts.promtool import GROUPS
+from tests.support import EVERYONE, edit, gatekeeper_fleet
+from tools.rig.monitoring import Alertmanager, Prometheus, Receiver, job
+from tools.rig.process import eventually, free_port
+from tools.setup import ROOT
+
+
+def hurried_rules(folder):
+    """The shipped rules, with nothing changed but their delays."""
+    groups = [
+        group | {"rules": [r | {"for": "4s"} if "for" in r else r for r in group["rules"]]}
+        for group in GROUPS
+    ]
+    (folder / "rules.json").write_text(json.dumps({"groups": groups}))
+    return [str(folder / "rules.json")]
+
+
+def test_one_stuck_replica_with_200_policies_is_one_notification(
+    cluster, kubeconfig, serve, tmp_path
+):
+    def policies(pods):
+        return [make.constraint("NeedsLabel", f"policy-{n}", pods) for n in range(200)]
+
+    fleet = gatekeeper_fleet()
+    newcomer = next(item for item in fleet if item["metadata"]["name"] == "webhook-c")
+    cluster.replay([item for item in fleet if item is not newcomer] + policies(EVERYONE[:-1]))
+    exporters = [serve(kubeconfig).ready().address for _ in range(2)]
+    config = yaml.safe_load((ROOT / "examples/alertmanager.yaml").read_text())
+    config["route"] |= {"group_wait": "4s", "group_interval": "2s"}
+
+    with Receiver() as receiver:
+        config["receivers"][0]["webhook_configs"][0]["url"] = receiver.url
+        with (
+            Alertmanager(tmp_path, config) as alertmanager,
+            Prometheus(tmp_path, [job(*exporters)]) as prometheus,
+        ):
+            # The rules come once the exporters are scraped, as their absence would now page in 4 s.
+            eventually(lambda: len(prometheus.query("convergence_discovery_up")) == 2)
+            alerting = {
+                "alertmanagers": [{"static_configs": [{"targets": [alertmanager.address]}]}]
+            }
+            prometheus.reconfigure(rule_files=hurried_rules(tmp_path), alerting=alerting)
+            eventually(lambda: prometheus.api("v1/alertmanagers")["data"]["activeAlertmanagers"])
+
+            cluster.create(newcomer)
+            eventually(lambda: receiver.notifications, seconds=90)
+            eventually(lambda: len(alertmanager.api("v2/alerts")) == 201)
+            time.sleep(6)  # past group_wait, when the 200 would have been sent
+            (firing,) = receiver.notifications
+            (alert,) = firing["alerts"]
+            assert alert["labels"]["gatekeeper_pod"] == "webhook-c"
+            expected = "webhook-c is Ready, but does not enforce 200 of 201 policies."
+            assert (alert["status"], alert["annotations"]["description"]) == ("firing", expected)
+
+            for policy in policies(EVERYONE):
+                cluster.set_status(policy)
+            eventually(lambda: len(receiver.notifications) > 1, seconds=90)
+            eventually(lambda: not alertmanager.api("v2/alerts"))
+            assert [each["status"] for each in receiver.notifications] == ["firing", "resolved"]
+
+
+def test_failing_open_is_read_from_the_real_api_servers_metrics(cluster, tmp_path):
+    rule = {
+        "apiGroups": ["kudo.dev"],
+        "apiVersions": ["*"],
+        "resources": ["*"],
+        "operations": ["*"],
+    }
+    nobody = {"url": f"https://127.0.0.1:{free_port()}/v1/admit"}
+    changes = {"webhooks.0.rules": [rule], "webhooks.0.clientConfig": nobody}
+    cluster.create(edit(make.webhooks()[0], changes))
+    server = cluster.server
+    scrape = job(
+        server.url.removeprefix("https://"),
+        name="apiserver",
+        scheme="https",
+        tls_config={"ca_file": str(server.ca_file)},
+        authorization={"credentials": server.tokens["admin"]},
+    )
+    with Prometheus(tmp_path, [scrape], rule_files=hurried_rules(tmp_path)) as prometheus:
+
+        def admitted_unchecked():
+            cluster.delete(cluster.create(make.instance("data/probe")))
+            return prometheus.query('ALERTS{alertname=~".*FailingOpen", alertstate="firing"}')
+
+        (alert,) = eventually(admitted_unchecked, seconds=60, pause=0.5)
+        assert alert["metric"]["name"] == "validating.gatekeeper.sh"
