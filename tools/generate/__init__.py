@@ -1,0 +1,15 @@
+"""The committed files that are made from code. `make generate` writes them; a test compares."""
+
+import json
+from pathlib import Path
+
+from tools.generate.dashboards import DASHBOARDS
+from tools.generate.reference import chart_resources, metrics_page
+from tools.setup import ROOT
+
+
+def generated() -> dict[Path, str]:
+    files = {f"dashboards/{n}.json": json.dumps(d, indent=2) + "\n" for n, d in DASHBOARDS.items()}
+    files["docs/metrics.md"] = metrics_page()
+    files["charts/convergence-exporter/resources.yaml"] = chart_resources()
+    return {ROOT / name: text for name, text in files.items()}

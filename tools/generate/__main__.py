@@ -1,0 +1,4 @@
+from tools.generate import generated
+
+for path, text in generated().items():
+    path.write_text(text)

@@ -1,0 +1,62 @@
+"""What the systems declare, written out for the docs and for the chart's RBAC."""
+
+from collections.abc import Iterable
+
+import yaml
+
+from exporter.cluster.errors import Cause
+from exporter.model import Family
+from exporter.model.families import LABELS, OBJECTS, PROGRESS, STATE
+from exporter.systems import SYSTEMS
+from exporter.web import own_metrics
+
+_INTRODUCTION = """\
+# Metrics
+
+<!-- Made from the declarations by `make generate`. -->
+
+All are gauges unless they end in `_total`. The usual `process_*` metrics are served too.
+
+- A value that is not known is left out, never 0.
+- `namespace=""` is written for a cluster-scoped object. Scrape with `honor_labels: true`, or
+  Prometheus puts the exporter's own namespace there.
+- No label is called `pod`, `job`, `instance`, `cluster` or `replica`, and none holds error text.
+  That is on the status page and in `check`.
+- `reason` comes from the system's table. Any object can also be `unknown` with `InternalError`
+  (its verdict function raised) or `TooManySeries` (see [limits](limits.md)).
+- `--object-label app.kubernetes.io/name` adds `label_app_kubernetes_io_name` to
+  `convergence_labels`.
+- `cause` is one of {causes}.
+
+A number earns a metric when a verdict rests on it, so that you can make a verdict of your own.
+"""
+
+
+def metrics_page() -> str:
+    causes = ", ".join(f"`{cause}`" for cause in Cause if cause is not Cause.EXPIRED)
+    sections = [_section("Every object", (STATE, PROGRESS, OBJECTS, LABELS))]
+    sections += [_section(each.title, each.families) for each in SYSTEMS.values() if each.families]
+    sections += [_section("The exporter", own_metrics.FAMILIES)]
+    return "\n".join([_INTRODUCTION.format(causes=causes), *sections])
+
+
+def _section(title: str, families: Iterable[Family]) -> str:
+    rows = [
+        f"| `{each.name}` | {', '.join(f'`{name}`' for name in each.label_names)} | {each.help} |\n"
+        for each in families
+    ]
+    return f"## {title}\n\n| Metric | Labels | Value |\n|---|---|---|\n{''.join(rows)}"
+
+
+def chart_resources() -> str:
+    systems = {
+        name: [
+            {"group": resource.group, "resources": list(resource.kinds.values()) or ["*"]}
+            | ({"within": resource.within.flag} if resource.within else {})
+            | ({"unless": resource.unless.flag} if resource.unless else {})
+            for resource in (*system.judged, *system.supporting)
+        ]
+        for name, system in SYSTEMS.items()
+    }
+    heading = "# What each system reads, and the flags that narrow it. Made by `make generate`.\n"
+    return heading + yaml.safe_dump(systems, sort_keys=False)
