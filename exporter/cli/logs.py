@@ -31,3 +31,4 @@ def configure(level: str, form: str) -> None:
     ours.handlers, ours.propagate = [handler], False
     ours.setLevel(level.upper())
     logging.getLogger().addHandler(logging.NullHandler())
+    logging.captureWarnings(True)

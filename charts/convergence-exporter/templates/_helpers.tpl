@@ -1,0 +1,55 @@
+{{- define "convergence.name" -}}
+{{- $joined := ternary .Release.Name (printf "%s-%s" .Release.Name .Chart.Name) (contains .Chart.Name .Release.Name) -}}
+{{- .Values.fullnameOverride | default $joined | trunc 63 | trimSuffix "-" -}}
+{{- end }}
+
+{{- define "convergence.selector" -}}
+app.kubernetes.io/name: {{ .Chart.Name }}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "convergence.labels" -}}
+{{ include "convergence.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{/* Takes the root, and perhaps a name, a namespace and more labels. */}}
+{{- define "convergence.metadata" -}}
+name: {{ .name | default (include "convergence.name" .root) | quote }}
+namespace: {{ .namespace | default .root.Release.Namespace | quote }}
+labels:
+  {{- include "convergence.labels" .root | nindent 2 }}
+  {{- range $key, $value := .labels }}
+  {{ $key | quote }}: {{ $value | quote }}
+  {{- end }}
+{{- end }}
+
+{{- define "convergence.serviceAccount" -}}
+{{- .Values.serviceAccount.name | default (include "convergence.name" .) -}}
+{{- end }}
+
+{{/* The chosen systems, as a JSON list. */}}
+{{- define "convergence.systems" -}}
+{{- $known := .Files.Get "resources.yaml" | fromYaml | keys | sortAlpha -}}
+{{- range .Values.systems -}}
+  {{- if not (has . $known) -}}
+    {{- fail (printf "systems: %q is not one of %s" . (join ", " $known)) -}}
+  {{- end -}}
+{{- end -}}
+{{- .Values.systems | default $known | uniq | toJson -}}
+{{- end }}
+
+{{- define "convergence.probe" -}}
+{{- if .root.Values.webConfig.clientCertificates -}}
+{{- /* The kubelet has no client certificate to show. */ -}}
+tcpSocket:
+  port: http
+{{- else -}}
+httpGet:
+  path: {{ .path }}
+  port: http
+  scheme: {{ ternary "HTTPS" "HTTP" .root.Values.webConfig.tls }}
+{{- end }}
+timeoutSeconds: 5
+{{- end }}

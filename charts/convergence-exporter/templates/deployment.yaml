@@ -1,0 +1,90 @@
+{{- $web := .Values.webConfig }}
+{{- if and (or $web.tls $web.clientCertificates) (not (and $web.tls $web.existingSecret)) }}
+{{- fail "webConfig: tls needs existingSecret, and clientCertificates needs tls" }}
+{{- end }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "convergence.metadata" (dict "root" .) | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicaCount }}
+  selector:
+    matchLabels:
+      {{- include "convergence.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- merge (include "convergence.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations: {{ toJson . }}
+      {{- end }}
+    spec:
+      serviceAccountName: {{ include "convergence.serviceAccount" . | quote }}
+      enableServiceLinks: false
+      securityContext: {{ toJson .Values.podSecurityContext }}
+      {{- range $key, $value := pick .Values "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+      {{- with $value }}
+      {{ $key }}: {{ toJson . }}
+      {{- end }}
+      {{- end }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              {{- include "convergence.selector" . | nindent 14 }}
+      containers:
+        - name: exporter
+          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion | toString) | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - serve
+            - --web.listen-address=:10074
+            - {{ print "--log.level=" .Values.log.level | quote }}
+            - {{ print "--log.format=" .Values.log.format | quote }}
+            {{- range include "convergence.systems" . | fromJsonArray }}
+            - --system={{ . }}
+            {{- end }}
+            {{- range .Values.namespaces }}
+            - {{ print "--namespace=" . | quote }}
+            {{- end }}
+            {{- range .Values.objectLabels }}
+            - {{ print "--object-label=" . | quote }}
+            {{- end }}
+            {{- with .Values.gatekeeper }}
+            - {{ print "--gatekeeper.pod-selector=" .podSelector | quote }}
+            - {{ print "--gatekeeper.webhook-selector=" .webhookSelector | quote }}
+            {{- with .namespace }}
+            - {{ print "--gatekeeper.namespace=" . | quote }}
+            {{- end }}
+            {{- if .auditOnly }}
+            - --gatekeeper.audit-only
+            {{- end }}
+            {{- end }}
+            {{- if $web.existingSecret }}
+            - --web.config.file=/etc/convergence-exporter/web-config.yaml
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          ports:
+            - name: http
+              containerPort: 10074
+          livenessProbe:
+            {{- include "convergence.probe" (dict "root" . "path" "/healthz") | nindent 12 }}
+            failureThreshold: 6
+          readinessProbe:
+            {{- include "convergence.probe" (dict "root" . "path" "/readyz") | nindent 12 }}
+          resources: {{ toJson .Values.resources }}
+          securityContext: {{ toJson .Values.securityContext }}
+      {{- with $web.existingSecret }}
+          volumeMounts:
+            - name: web-config
+              mountPath: /etc/convergence-exporter
+              readOnly: true
+      volumes:
+        - name: web-config
+          secret:
+            secretName: {{ quote . }}
+      {{- end }}

@@ -1,0 +1,47 @@
+{{- if .Values.rbac.create }}
+{{- $flags := dict
+  "--namespace" .Values.namespaces
+  "--gatekeeper.namespace" (compact (list .Values.gatekeeper.namespace))
+  "--gatekeeper.audit-only" .Values.gatekeeper.auditOnly
+}}
+{{- /* Namespace -> rules, with "" for the whole cluster. */}}
+{{- $grants := dict }}
+{{- $reads := .Files.Get "resources.yaml" | fromYaml }}
+{{- range include "convergence.systems" . | fromJsonArray }}
+  {{- range get $reads . }}
+    {{- if not (get $flags (.unless | default "")) }}
+      {{- $rule := dict "apiGroups" (list .group) "resources" .resources "verbs" (list "list" "watch") }}
+      {{- range get $flags (.within | default "") | default (list "") | uniq }}
+        {{- $_ := set $grants (toString .) (append (get $grants (toString .) | default list) $rule) }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- /* Releases of one name in two namespaces must not share a role. */}}
+{{- $name := printf "%s:%s" .Release.Namespace (include "convergence.name" .) }}
+{{- range $namespace, $rules := $grants }}
+{{- $kind := ternary "ClusterRole" "Role" (empty $namespace) }}
+{{- $metadata := include "convergence.metadata" (dict "root" $ "name" $name "namespace" $namespace) | fromYaml }}
+{{- if not $namespace }}{{ $metadata = omit $metadata "namespace" }}{{ end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+rules:
+  {{- toYaml $rules | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ $kind }}
+  name: {{ quote $name }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "convergence.serviceAccount" $ | quote }}
+    namespace: {{ quote $.Release.Namespace }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,6 @@
+{{- if .Values.serviceAccount.create }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "convergence.metadata" (dict "root" . "name" (include "convergence.serviceAccount" .)) | nindent 2 }}
+{{- end }}

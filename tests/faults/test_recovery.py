@@ -1,0 +1,81 @@
+"""Replies that a real server will not give on demand, and the table of what follows a failure."""
+
+import random
+from functools import partial
+
+import pytest
+import responses
+
+from exporter.cluster.connection import Connection
+from exporter.cluster.credentials import Credentials
+from exporter.cluster.discovery import Discovery
+from exporter.cluster.endpoint import Endpoint, Listing
+from exporter.cluster.errors import Cause, ClusterError
+from exporter.cluster.kubeconfig import load_profile
+from exporter.cluster.recovery import recover
+
+SERVER = "http://127.0.0.1:1"
+
+
+@pytest.fixture
+def connection(tmp_path):
+    (tmp_path / "k").write_text(
+        "current-context: c\ncontexts: [{name: c, context: {cluster: k}}]\n"
+        f"clusters: [{{name: k, cluster: {{server: '{SERVER}'}}}}]"
+    )
+    return Connection(Credentials(partial(load_profile, str(tmp_path / "k"), None)))
+
+
+@responses.activate
+def test_a_page_token_that_never_advances_ends_the_list(connection):
+    page = {"metadata": {"resourceVersion": "1", "continue": "same"}, "items": []}
+    responses.get(f"{SERVER}/things", json=page)
+    with pytest.raises(ClusterError, match="did not advance"):
+        list(Listing(connection, Endpoint("/things"), 1))
+
+
+@responses.activate
+def test_json_that_is_no_discovery_document_does_not_uninstall_everything(connection):
+    responses.get(f"{SERVER}/apis", json={"kind": "Status"})
+    with pytest.raises(ClusterError, match="no list of API groups"):
+        Discovery(connection, ["kudo.dev"], 1).read()
+
+
+@responses.activate
+@pytest.mark.parametrize(
+    ("header", "wait"), [("7", 7), ("86400", 120), ("Fri, 1 Jan 2100", 0), ("-1", 0)]
+)
+def test_retry_after(connection, header, wait):
+    responses.get(f"{SERVER}/things", status=429, headers={"Retry-After": header})
+    with pytest.raises(ClusterError) as raised:
+        list(Listing(connection, Endpoint("/things"), 1))
+    assert (raised.value.cause, raised.value.retry_after) == (Cause.THROTTLED, wait)
+
+
+@pytest.mark.parametrize(
+    ("cause", "retry_after", "failures", "follows"),
+    [
+        (Cause.EXPIRED, 0, 1, "relist"),
+        (Cause.EXPIRED, 0, 2, "relist down"),
+        (Cause.THROTTLED, 1, 1, ""),
+        (Cause.THROTTLED, 30, 1, "down"),
+        (Cause.THROTTLED, 1, 2, "error down"),
+        (Cause.CUT, 0, 1, "error down"),
+        (Cause.TIMEOUT, 0, 1, "error down"),
+        (Cause.CUT, 0, 2, "relist error down"),
+        (Cause.CONNECTION, 0, 1, "relist error down"),
+        (Cause.PROTOCOL, 0, 1, "relist error down"),
+    ],
+)
+def test_what_follows_a_failure(cause, retry_after, failures, follows):
+    found = recover(ClusterError(cause, "", retry_after), failures, random.Random(0))
+    words = {"relist": found.relist, "error": found.is_error, "down": found.is_down}
+    assert [word for word, holds in words.items() if holds] == follows.split()
+    assert found.wait >= retry_after
+
+
+def test_backoff_grows_with_jitter_to_a_ceiling():
+    randomness, error = random.Random(0), ClusterError(Cause.SERVER, "")
+    for failures, least in ((1, 1), (2, 2), (4, 8), (5, 10), (100_000, 10)):
+        waits = [recover(error, failures, randomness).wait for _ in range(50)]
+        assert least <= min(waits) < least * 1.1 < least * 1.4 < max(waits) <= least * 1.5

@@ -1,0 +1,88 @@
+"""Each way to install gives a command that works outside the checkout."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from exporter import __version__
+from tools.setup import ROOT
+
+DOCKERFILE = (ROOT / "Dockerfile").read_text().replace("\\\n", "")
+STEPS = [line.split(" ", 1) for line in DOCKERFILE.splitlines() if line and line[0] != "#"]
+
+
+def call(*command, **details):
+    return subprocess.run(command, check=True, capture_output=True, text=True, **details).stdout
+
+
+@pytest.fixture(scope="module")
+def image(tmp_path_factory):
+    """No engine runs here, so the build stage's COPY and RUN steps are done in a folder."""
+    root = tmp_path_factory.mktemp("image")
+    (root / "src").mkdir()
+    let_in = re.findall("^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
+    for word, rest in STEPS:
+        if word == "COPY" and "--from" not in rest:
+            *sources, target = rest.split()
+            assert set(sources) <= set(let_in)
+            for source in sources:
+                copy = shutil.copytree if (ROOT / source).is_dir() else shutil.copy
+                copy(ROOT / source, root / "src" / target)
+        elif word == "RUN":
+            script = rest.replace("/opt/", f"{root}/opt/").replace(
+                "python ", f"{sys.executable} ", 1
+            )
+            call("sh", "-c", script, cwd=root / "src")
+    return root
+
+
+def assert_works(image, start, monkeypatch):
+    monkeypatch.chdir(image)
+    command = image / "opt/exporter/bin" / json.loads(dict(STEPS)["ENTRYPOINT"])[0]
+    assert call(command, "--version") == f"convergence-exporter {__version__}\n"
+    assert "Examples:" in call(command, "check", "--help")
+    demo = start("demo", command=[command])
+    assert "must-have-owner" in demo.get("/").text
+    assert all(demo.get(path).ok for path in ("/page.css", "/page.js", "/icon.svg"))
+    assert demo.scrape().select("state", system="mco")
+    demo.popen.terminate()
+    assert demo.popen.wait(2) == 0
+
+
+def reinstall(image, source):
+    pip = image / "opt/exporter/bin/pip"
+    call(pip, "uninstall", "--yes", "convergence-exporter")
+    call(pip, "install", source)
+
+
+def test_the_dockerfiles_steps(image, start, monkeypatch):
+    bases = [rest.split()[0] for word, rest in STEPS if word == "FROM"]
+    assert bases == [bases[0]] * 2
+    assert re.search(r"@sha256:[0-9a-f]{64}$", bases[0])
+    assert re.fullmatch(r"[1-9]\d*:[1-9]\d*", dict(STEPS)["USER"])
+    before = {path: path.stat().st_mtime_ns for path in image.rglob("*")}
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", re.search(r"BYTECODE=(\w+)", DOCKERFILE)[1])
+    monkeypatch.setenv("HOME", str(image))
+    monkeypatch.setenv("TMPDIR", str(image))
+    assert_works(image, start, monkeypatch)
+    assert {path: path.stat().st_mtime_ns for path in image.rglob("*")} == before
+
+
+def test_a_wheel(image, start, monkeypatch, tmp_path):
+    call(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
+    reinstall(image, next(tmp_path.glob("*.whl")))
+    assert_works(image, start, monkeypatch)
+
+
+def test_pip_install_from_git(image, start, monkeypatch, tmp_path):
+    repository = shutil.copytree(image / "src", tmp_path / "repository")
+    shutil.copy(ROOT / ".gitignore", repository)
+    git = ("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    for arguments in (["init"], ["add", "."], ["commit", "--message=test", "--no-gpg-sign"]):
+        call(*git, *arguments)
+    reinstall(image, f"git+file://{repository}")
+    assert_works(image, start, monkeypatch)

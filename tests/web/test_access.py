@@ -1,0 +1,146 @@
+"""--web.config.file"""
+
+import json
+import socket
+import ssl
+
+import bcrypt
+import pytest
+import requests
+import trustme
+
+from exporter.web import Access, WebConfigError
+from tests.support import load
+from tools.rig.monitoring import Prometheus, job
+from tools.rig.process import direct_session, eventually, free_port
+
+TLS = {"cert_file": "server.crt", "key_file": "server.key"}
+MUTUAL = TLS | {"client_auth_type": "RequireAndVerifyClientCert", "client_ca_file": "ca.crt"}
+
+
+def hashed(password):
+    """With the prefix that htpasswd writes."""
+    return bcrypt.hashpw(password.encode(), bcrypt.gensalt(4)).decode().replace("$2b$", "$2y$")
+
+
+def issue(folder, prefix=""):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(str(folder / f"{prefix}ca.crt"))
+    for name in ("server", "client"):
+        issued = authority.issue_cert("127.0.0.1")
+        issued.cert_chain_pems[0].write_to_path(str(folder / f"{prefix}{name}.crt"))
+        issued.private_key_pem.write_to_path(str(folder / f"{prefix}{name}.key"))
+
+
+@pytest.fixture
+def configured(tmp_path):
+    issue(tmp_path)
+
+    def write(**sections):
+        (tmp_path / "web.yaml").write_text(json.dumps(sections))
+        return tmp_path / "web.yaml"
+
+    return write
+
+
+def status(url, **details):
+    with direct_session() as session:
+        return session.get(url, timeout=30, **details).status_code
+
+
+def test_only_the_probes_are_open_without_a_password(listen, configured):
+    url = listen(load([]), config=configured(basic_auth_users={"ann": hashed("right")})).url
+    for path in ("", "metrics", "api/v1/objects", "page.js", "nowhere", "healthz/x", "?/healthz"):
+        assert status(url + path) == 401
+    assert [status(url + path) for path in ("healthz", "readyz")] == [200, 200]
+    assert status(url, auth=("ann", "right")) == 200
+    for wrong in (("ann", "wrong"), ("bob", "right"), ("ann", ""), ("ann", "x" * 500)):
+        assert status(url, auth=wrong) == 401
+    for header in ("Basic !!!", "Bearer YW5uOnJpZ2h0", "Basic", "Basic é"):
+        assert status(url, headers={"Authorization": header}) == 401
+
+
+def test_a_changed_password_counts_at_once_and_a_broken_file_opens_nothing(listen, configured):
+    config = configured(basic_auth_users={"ann": hashed("old")})
+    url = listen(load([]), config=config).url
+    assert status(url, auth=("ann", "old")) == 200
+    configured(basic_auth_users={"ann": hashed("new"), "bob": hashed("b")})
+    for content in (None, "", "{broken"):
+        if content is not None:
+            config.write_text(content)
+        assert [status(url, auth=each) for each in (None, ("ann", "old"), ("ann", "new"))] == [
+            401,
+            401,
+            200,
+        ]
+
+
+def test_certificates_are_reloaded_when_they_change(listen, configured, tmp_path):
+    url = listen(load([]), config=configured(tls_server_config=TLS)).url
+    issue(tmp_path, "new-")
+    old, new = str(tmp_path / "ca.crt"), str(tmp_path / "new-ca.crt")
+    (tmp_path / "new-server.crt").replace(tmp_path / "server.crt")
+    assert status(url, verify=old) == 200  # the new key has not come yet
+    (tmp_path / "new-server.key").replace(tmp_path / "server.key")
+    assert status(url, verify=new) == 200
+    with pytest.raises(requests.exceptions.SSLError):
+        status(url, verify=old)
+
+
+def test_min_version(listen, configured, tmp_path):
+    server = listen(load([]), config=configured(tls_server_config=TLS | {"min_version": "TLS13"}))
+    context = ssl.create_default_context(cafile=tmp_path / "ca.crt")
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    link = context.wrap_socket(socket.socket(), server_hostname="127.0.0.1")
+    with link, pytest.raises(ssl.SSLError, match="PROTOCOL_VERSION"):
+        link.connect(server.server_address)
+
+
+def test_a_real_prometheus_needs_both_its_certificate_and_its_password(configured, start, tmp_path):
+    config = configured(tls_server_config=MUTUAL, basic_auth_users={"prometheus": hashed("right")})
+    issue(tmp_path, "foreign-")
+    (tmp_path / "k").write_text(
+        "current-context: c\ncontexts: [{name: c, context: {cluster: k}}]\n"
+        f"clusters: [{{name: k, cluster: {{server: 'http://127.0.0.1:{free_port()}'}}}}]"
+    )
+    exporter = start("serve", "--kubeconfig", tmp_path / "k", "--web.config.file", config)
+
+    def scraping(name, password, client):
+        tls = {"ca_file": str(tmp_path / "ca.crt")}
+        if client:
+            tls |= {
+                f"{a}_file": f"{tmp_path / client}.{b}"
+                for a, b in (("cert", "crt"), ("key", "key"))
+            }
+        secret = {"username": "prometheus", "password": password}
+        return job(exporter.address, name=name, scheme="https", tls_config=tls, basic_auth=secret)
+
+    jobs = [
+        scraping("both", "right", "client"),
+        scraping("wrong password", "wrong", "client"),
+        scraping("no certificate", "right", None),
+        scraping("foreign certificate", "right", "foreign-client"),
+    ]
+    with Prometheus(tmp_path, jobs) as prometheus:
+        eventually(lambda: len(prometheus.query("up")) == len(jobs))
+        assert [each["metric"]["job"] for each in prometheus.query("up == 1")] == ["both"]
+    assert "Traceback" not in exporter.log
+
+
+@pytest.mark.parametrize(
+    ("sections", "cause"),
+    [
+        ({"rate_limit": {}}, "unsupported key `rate_limit`"),
+        ({"tls_server_config": TLS | {"cipher_suites": []}}, "unsupported key `cipher_suites`"),
+        ({"tls_server_config": TLS | {"client_auth_type": "RequireAnyClientCert"}}, "RequireAny"),
+        ({"tls_server_config": TLS | {"client_ca_file": "ca.crt"}}, "need each other"),
+        ({"tls_server_config": TLS | {"key_file": "client.key"}}, "KEY_VALUES_MISMATCH"),
+        ({"tls_server_config": TLS | {"key_file": "absent.key"}}, "absent.key"),
+        ({"tls_server_config": {"cert_file": "server.crt"}}, "key_file"),
+        ({"http_server_config": {"http2": True}}, "http2 is not supported"),
+        ({"basic_auth_users": {"ann": "in the clear"}}, "'ann' is not a bcrypt hash"),
+    ],
+)
+def test_what_is_not_supported_is_refused(configured, sections, cause):
+    with pytest.raises(WebConfigError, match=cause):
+        Access(configured(**sections))

@@ -1,0 +1,102 @@
+import contextlib
+import socket
+import struct
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from exporter import limits
+from exporter.demo import objects as make
+from tests.support import load
+from tools.rig.process import direct_session, eventually
+from tools.rig.scrape import Scrape
+
+GET = b"GET /metrics HTTP/1.1\r\nHost: x\r\n\r\n"
+
+
+@pytest.fixture(scope="module")
+def large():
+    """Its scrape is far more than a socket's buffers hold."""
+    return load([make.model(f"ml/{'m' * 200}-{number}", 1, 1) for number in range(6000)])
+
+
+def get(server, path, **details):
+    with direct_session() as session:
+        return session.get(server.url + path, timeout=30, **details)
+
+
+def connect(server, sent=b""):
+    link = socket.socket()
+    link.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
+    link.settimeout(30)
+    link.connect(server.server_address)
+    link.sendall(sent)
+    return link
+
+
+def handlers():
+    return sum(thread.name == "http" for thread in threading.enumerate())
+
+
+@pytest.mark.parametrize(
+    ("accepted", "encoding"),
+    [("gzip", "gzip"), ("br, GZIP;q=0.5", "gzip"), ("gzip;q=0", None), ("identity", None)],
+)
+def test_metrics_are_text_0_0_4_and_gzip_when_asked(listen, accepted, encoding):
+    server = listen(load([make.model("ml/é", 1, 1)]))
+    headers = {"Accept-Encoding": accepted, "Accept": "application/openmetrics-text"}
+    reply = get(server, "metrics", headers=headers)
+    assert reply.headers["Content-Type"] == "text/plain; version=0.0.4; charset=utf-8"
+    assert reply.headers.get("Content-Encoding") == encoding
+    assert Scrape(reply.text).labels("state", "name") == ["é"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "code"),
+    [
+        (b"GET /nowhere HTTP/1.1\r\n\r\n", 404),
+        (b"GET /../pyproject.toml HTTP/1.1\r\n\r\n", 404),
+        (b"GET http://[ HTTP/1.1\r\n\r\n", 400),
+        (b"GET /?page=%ff&state=x&q=%00 HTTP/1.1\r\n\r\n", 200),
+        (b"HEAD /metrics HTTP/1.1\r\n\r\n", 200),
+        (b"POST /metrics HTTP/1.1\r\n\r\n", 501),
+        (b"GET / HTTP/1.1\r\n" + b"A: %b\r\n" % (b"x" * 1000) * 33, 431),
+    ],
+    ids=range(7),
+)
+def test_odd_requests(listen, sent, code):
+    with connect(listen(load([])), sent) as link:
+        assert link.makefile("rb").readline().split()[1] == str(code).encode()
+
+
+def test_slow_idle_and_vanishing_scrapers_hold_up_nobody(listen, large):
+    server = listen(large)
+    with contextlib.ExitStack() as links:
+        for sent in (b"", GET[:10], GET):
+            for _ in range(50):
+                links.enter_context(connect(server, sent))
+        for _ in range(50):
+            with connect(server, GET) as link:
+                link.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        eventually(lambda: get(server, "healthz").ok)
+        with ThreadPoolExecutor(10) as pool:
+            texts = list(pool.map(lambda _: get(server, "metrics").text, range(10)))
+        assert {text.count("convergence_state{") for text in texts} == {6000}
+        assert 50 <= handlers() <= limits.CONNECTIONS
+    eventually(lambda: handlers() == 0)
+
+
+def test_a_request_sent_a_byte_at_a_time_and_an_unread_answer_end_at_their_deadlines(
+    listen, large, monkeypatch
+):
+    monkeypatch.setattr(limits, "REQUEST_SECONDS", 0.5)
+    monkeypatch.setattr(limits, "RESPONSE_SECONDS", 0.5)
+    server = listen(large)
+    with connect(server, GET), connect(server) as dripping:
+        with pytest.raises(ConnectionError):
+            for _ in range(100):
+                dripping.sendall(b"G")
+                time.sleep(0.1)
+        eventually(lambda: handlers() == 0)

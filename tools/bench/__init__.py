@@ -1,0 +1,1 @@
+"""`make bench`: what the exporter costs. docs/performance.md has the method."""

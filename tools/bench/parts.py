@@ -1,0 +1,140 @@
+"""Each part fills a fresh API server, and prints what it measured beside the goal."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from exporter.demo import objects as make
+from exporter.demo.objects import Json
+from tools.bench.population import Population
+from tools.bench.subjects import Costs, Subject, count_series, measure
+from tools.rig.crds import constraint_crd
+from tools.rig.scrape import Scrape
+
+_ROUNDS = 3
+_ROWS = (
+    "Peak resident memory, MiB",
+    "CPU for a scrape, ms",
+    "CPU for an event, ms",
+    "CPU from start to a complete scrape, s",
+    "Series",
+)
+
+
+def _medians(population: Population, kubeconfig: Path, peers: Sequence[Path | None]) -> list[Costs]:
+    """The subjects take turns, so that a slow spell of the machine meets them all."""
+    rounds: list[list[Costs]] = [[] for _ in peers]
+    for _ in range(_ROUNDS):
+        for results, peer in zip(rounds, peers, strict=True):
+            with Subject(kubeconfig, peer) as subject:
+                results.append(measure(subject, population))
+    return [Costs(*map(median, zip(*results, strict=True))) for results in rounds]
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def _print_ratios(headings: str, ours: Costs, base: Costs, goals: Sequence[str]) -> None:
+    print(f"| | {headings} | Ratio | Goal |\n|---|---|---|---|---|")
+    for row, value, other, goal in zip(_ROWS, ours, base, [*goals, ""], strict=True):
+        print(f"| {row} | {_number(value)} | {_number(other)} | {value / other:.2f} | {goal} |")
+
+
+def mix(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
+    population.grow_to(size)
+    ours, *theirs = _medians(population, kubeconfig, [None, peer] if peer else [None])
+    if theirs:
+        _print_ratios("Ours | Peer", ours, theirs[0], ["0.5", "0.5", "0.75", "0.9"])
+    else:
+        print(
+            *(f"{row}: {_number(value)}" for row, value in zip(_ROWS, ours, strict=True)), sep="\n"
+        )
+
+
+def scale(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
+    costs = []
+    for each in (size, size * 10):
+        population.grow_to(each)
+        costs += _medians(population, kubeconfig, [None])
+    _print_ratios(f"{size * 10:,} | {size:,}", costs[1], costs[0], ["11", "11", "1", "11"])
+
+
+def rollout(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
+    policies, cluster = size // 2, population.cluster
+    population.store(item for number in range(policies) for item in population.constraint(number))
+    pod, durations = population.pods[-1], []
+    with Subject(kubeconfig) as subject:
+        subject.first_scrape(0)
+        for ready in (False, True) * _ROUNDS:
+            cluster.set_status(pod | {"status": {"conditions": [make.condition("Ready", ready)]}})
+            time.sleep(0.1)
+            began = time.monotonic()
+            text = subject.scrape()
+            durations += [time.monotonic() - began] * ready
+            shown = text.count(f'gatekeeper_pod="{pod["metadata"]["name"]}"'.encode())
+            assert shown == (policies + 1) * ready, shown
+    print(f"A pod turns Ready with {policies:,} constraints: the next scrape shows it,")
+    print(f"and takes {median(durations):.2f} s (goal: under 1).")
+
+
+def kinds(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
+    cluster, count, idle_seconds = population.cluster, 200, 240
+    names = [pod["metadata"]["name"] for pod in population.pods]
+    cluster.install(constraint_crd(f"Kind{number}") for number in range(count))
+    time.sleep(5)  # the server holds back each create for 2 s while its CRD is new
+    for number in range(count):
+        cluster.create(make.template(f"Kind{number}", names))
+        cluster.create(make.constraint(f"Kind{number}", "policy", names))
+
+    def requests() -> float:
+        """Those of users with a token and no privilege, which here means the exporter."""
+        text = cluster.request("GET", "/metrics")
+        ours = 'dispatched_requests_total{flow_schema="global-default"'
+        return sum(float(line.split()[-1]) for line in text.splitlines() if ours in line)
+
+    with Subject(kubeconfig) as subject:
+        found = Scrape(subject.first_scrape(0).decode())
+        assert len(found.select("state", name="policy", state="converged")) == count
+        time.sleep(30)
+        before = requests()
+        cpu = subject.spent_on(lambda: time.sleep(idle_seconds))
+        rate = (requests() - before) / idle_seconds
+        print(f"{count} constraint kinds, idle: {cpu / idle_seconds:.2%} of a core (goal: 2%),")
+        print(f"{rate:.2f} requests a second (goal: 3), {subject.peak_mib:.0f} MiB.")
+
+
+def history(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
+    targets, runs = 100, size * 5
+
+    def finished(number: int) -> Json:
+        run = population.action_set(number, number % targets)
+        run["metadata"]["creationTimestamp"] = make.timestamp(number // targets * 86400)
+        run["status"]["state"] = "complete"
+        for action in run["status"]["actions"]:
+            action["phases"] = [phase | {"state": "complete"} for phase in action["phases"]]
+        return run
+
+    population.store(map(finished, range(runs - 2 * targets, runs + targets)))
+    with Subject(kubeconfig) as subject:
+        few = count_series(subject.first_scrape(0))
+    population.store(map(finished, range(runs - 2 * targets)))
+    with Subject(kubeconfig) as subject:
+        subject.settle(5)
+        everything = subject.spent_on(subject.scrape)
+        many = count_series(subject.scrape())
+
+        def add_run(number: int) -> None:
+            population.store([finished(runs + targets + number)])
+            time.sleep(0.1)
+            subject.scrape()
+
+        one = median(subject.spent_on(partial(add_run, number)) for number in range(5))
+        print(f"{runs:,} superseded ActionSets over {targets} targets: {many} series, against")
+        print(f"{few} with {2 * targets}; {subject.peak_mib:.0f} MiB. A new success and a scrape")
+        print(f"take {one * 1000:.0f} ms, {one / everything:.3f} of judging them all.")
+
+
+PARTS = {part.__name__: part for part in (mix, scale, rollout, kinds, history)}

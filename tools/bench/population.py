@@ -1,0 +1,104 @@
+"""Fills the API server with copies of objects from the scenarios."""
+
+import itertools
+import json
+import uuid
+from collections.abc import Iterable, Iterator
+
+from exporter.demo import objects as make
+from exporter.demo.objects import Json
+from tools.rig.cluster import Cluster
+from tools.rig.crds import ALL_CRDS
+from tools.rig.etcd import write_to_etcd
+from tools.setup import ROOT
+
+
+def _recorded(scenario: str, kind: str) -> list[Json]:
+    text = (ROOT / "tests/scenarios" / scenario / "cluster.json").read_text()
+    return [item for item in json.loads(text)["items"] if item["kind"] == kind]
+
+
+class Population:
+    """Each original goes through the API server, which adds what it always does, such as
+    managedFields. Its copies go straight into etcd, which is many times faster."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self.cluster = cluster
+        self.size = 0
+        cluster.install(ALL_CRDS)
+        cluster.grant("reader", [("*", "*")])
+        policies = "gatekeeper/two-of-three"
+        self.pods = _recorded(policies, "Pod")
+        cluster.replay([*self.pods, *_recorded(policies, "ConstraintTemplate"), *make.webhooks()])
+        self._originals = {
+            kind: self._as_stored(_recorded(scenario, kind)[place])
+            for kind, scenario, place in (
+                ("ActionSet", "kanister/two-actions-running", 0),
+                ("Model", "seldon/all-serving", 0),
+                ("NeedsLabel", policies, 1),
+                ("ConstraintPodStatus", policies, 1),
+                ("Instance", "kudo/plan-running", 0),
+                ("MachineConfigNode", "mco/rolling-update", 1),
+            )
+        }
+        self._changes = itertools.count()
+
+    def grow_to(self, size: int) -> None:
+        """Of each 20: 10 ActionSets, 6 Models, 2 constraints, an Instance and a node."""
+        self.store(item for number in range(self.size, size) for item in self._mixed(number))
+        self.size = size
+
+    def store(self, items: Iterable[Json]) -> None:
+        write_to_etcd(self.cluster, items)
+
+    def change_something(self) -> None:
+        """One change that shows in both exporters' metrics, to each kind as often as it occurs."""
+        turn = next(self._changes)
+        item = next(self._mixed(turn * 7919 % self.size))
+        lap = turn // self.size + 1
+        step = f"step-{lap}"
+        change = {
+            "ActionSet": {"status": {"progress": {"percentCompleted": str(38 + lap % 60)}}},
+            "Model": {"spec": {"replicas": 10 + lap}},
+            "NeedsLabel": {"spec": {"parameters": {"keys": [step]}}},
+            "Instance": {"status": {"planStatus": {step: {"status": "NEVER_RUN"}}}},
+            "MachineConfigNode": {"spec": {"configVersion": {"desired": step}}},
+        }[item["kind"]]
+        subresource = "/status" if item["kind"] == "Instance" else ""
+        self.cluster.request("PATCH", self.cluster.path(item) + subresource, change)
+
+    def action_set(self, number: int, target: int) -> Json:
+        run = self._copy("ActionSet", number)
+        for action in (*run["spec"]["actions"], *run["status"]["actions"]):
+            action["object"]["name"] = f"target-{target}"
+        return run
+
+    def constraint(self, number: int) -> Iterator[Json]:
+        policy = self._copy("NeedsLabel", number)
+        for entry in policy["status"]["byPod"]:
+            entry["constraintUID"] = policy["metadata"]["uid"]
+        yield policy
+        for entry in policy["status"]["byPod"]:
+            status = self._copy("ConstraintPodStatus", number) | {"status": entry}
+            status["metadata"]["name"] = f"{entry['id']}-{policy['metadata']['name']}"
+            yield status
+
+    def _mixed(self, number: int) -> Iterator[Json]:
+        share = number % 20
+        if share < 10:
+            yield self.action_set(number, target=number)
+        elif share in (16, 17):
+            yield from self.constraint(number)
+        else:
+            yield self._copy({18: "Instance", 19: "MachineConfigNode"}.get(share, "Model"), number)
+
+    def _as_stored(self, item: Json) -> str:
+        stored = self.cluster.create(item)
+        self.cluster.delete(stored)
+        del stored["metadata"]["resourceVersion"]
+        return json.dumps(stored)
+
+    def _copy(self, kind: str, number: int) -> Json:
+        item: Json = json.loads(self._originals[kind])
+        item["metadata"] |= {"name": f"{kind.lower()}-{number}", "uid": str(uuid.uuid4())}
+        return item

@@ -1,0 +1,95 @@
+"""The two exporters, started and measured in the same way."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from tools.bench.population import Population
+from tools.rig.exporter import COMMAND
+from tools.rig.process import Process, direct_session, free_port
+
+_SCRAPES = 20
+_EVENTS = 1000
+# Less than this share of a core, for a second, is idle.
+_IDLE = 0.01
+
+
+class Subject(Process):
+    def __init__(self, kubeconfig: Path, peer: Path | None = None, *flags: str) -> None:
+        port = free_port()
+        command = [*COMMAND, "serve", f"--web.listen-address=127.0.0.1:{port}", *flags]
+        if peer:
+            command = [
+                str(peer),
+                "--custom-resource-state-only",
+                f"--custom-resource-state-config-file={Path(__file__).with_name('ksm-config.yaml')}",
+                *("--host=127.0.0.1", f"--port={port}"),
+                *("--telemetry-host=127.0.0.1", f"--telemetry-port={free_port()}"),
+            ]
+        super().__init__([*command, f"--kubeconfig={kubeconfig}"], kubeconfig.with_suffix(".log"))
+        self._url = f"http://127.0.0.1:{port}/metrics"
+        # Has a sample for each of the mix's Models.
+        self._model = b"_model_desired{" if peer else b'_seldon_desired_replicas{kind="Model"'
+
+    def cpu(self) -> float:
+        """Seconds, from Linux's clock for the process: /proc rounds to hundredths."""
+        return time.clock_gettime(~self.popen.pid << 3 | 2)
+
+    def scrape(self) -> bytes:
+        """Asks for gzip, as Prometheus does. The peer at its default answers without."""
+        with direct_session() as session:
+            return session.get(self._url, timeout=300).content
+
+    def settle(self, seconds: float = 1) -> None:
+        """Wait without scraping, which would be charged to it."""
+        earlier = -1.0
+        while self.cpu() - earlier > _IDLE * seconds:
+            earlier = self.cpu()
+            time.sleep(seconds)
+
+    def spent_on(self, work: Callable[[], object]) -> float:
+        before = self.cpu()
+        work()
+        time.sleep(0.05)  # it may still be closing the connection
+        return self.cpu() - before
+
+    def first_scrape(self, size: int) -> bytes:
+        self.settle(5)  # the peer pauses some seconds before it starts its watches
+        text = self.scrape()
+        if text.count(self._model) != size * 3 // 10:
+            raise RuntimeError(f"the scrape is not complete:\n{self.log[-2000:]}")
+        return text
+
+
+class Costs(NamedTuple):
+    memory_mib: float
+    scrape_ms: float
+    event_ms: float
+    start_s: float
+    series: float
+
+
+def count_series(text: bytes) -> int:
+    return text.count(b"\n") - text.count(b"\n#") - text.startswith(b"#")
+
+
+def measure(subject: Subject, population: Population) -> Costs:
+    series = count_series(subject.first_scrape(population.size))
+    start = subject.cpu()
+
+    scrapes = 0.0
+    for _ in range(_SCRAPES):
+        population.change_something()
+        time.sleep(0.05)
+        scrapes += subject.spent_on(subject.scrape)
+
+    # We judge at the next scrape and the peer at once, so that scrape's extra cost counts too.
+    before = subject.cpu()
+    for _ in range(_EVENTS):
+        population.change_something()
+    subject.settle(0.3)
+    events = subject.cpu() - before + subject.spent_on(subject.scrape) - scrapes / _SCRAPES
+    return Costs(
+        subject.peak_mib, scrapes / _SCRAPES * 1000, events / _EVENTS * 1000, start, series
+    )
