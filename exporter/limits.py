@@ -4,7 +4,7 @@ MIB = 1024 * 1024
 
 # etcd refuses objects above 1.5 MiB by default, and advises at most 10.
 EVENT_BYTES = 16 * MIB
-# A page of 500 ordinary objects is a few MiB. Past this, the list is asked for in smaller pages.
+# A page of ordinary objects is a MiB or two. Past this, the list is asked for in smaller pages.
 PAGE_BYTES = 64 * MIB
 # kubectl prints about 5 kB an object, so this holds 100,000 in one file.
 DUMP_BYTES = 512 * MIB

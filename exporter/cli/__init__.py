@@ -1,5 +1,6 @@
 """The command line. Whatever goes wrong here is one line on standard error, and exit 2."""
 
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -34,6 +35,8 @@ def command() -> None:
 
 
 def main() -> NoReturn:
+    # The store makes many small objects and no cycles, which the default would search for often.
+    gc.set_threshold(50_000)
     try:
         sys.exit(command.main(prog_name="convergence-exporter", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -9,7 +9,8 @@ import msgspec
 from exporter.cluster.connection import Connection, Reply, Status, decode
 from exporter.cluster.errors import Cause, ClusterError
 
-_PAGE_OBJECTS = 500
+# Half of what kubectl asks for: all first lists run at once, and their pages set peak memory.
+_PAGE_OBJECTS = 250
 # The server ends a watch on time, so this much later the link is dead. Silence alone says
 # nothing: a quiet resource gets no bookmarks.
 TIMEOUT_MARGIN_SECONDS = 3

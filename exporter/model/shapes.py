@@ -1,15 +1,27 @@
 """The fields that all Kubernetes objects share. A shape declares only what is read."""
 
+from collections.abc import Hashable
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from functools import lru_cache
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
 
+@lru_cache(maxsize=1024)
+def interned(value: Hashable) -> Any:
+    """An equal value that was seen lately, so that memory holds one copy."""
+    return value
+
+
 class Shape(msgspec.Struct, frozen=True, gc=False, rename="camel"):
     """Part of an object. A missing or null field takes its default; without one it is a fault."""
+
+    def share(self, field: str) -> None:
+        """For `__post_init__`, where thousands of objects hold equal values in a field."""
+        msgspec.structs.force_setattr(self, field, interned(getattr(self, field)))
 
 
 class Metadata(Shape, frozen=True):
@@ -43,6 +55,9 @@ class Conditions(Shape, frozen=True):
 
     conditions: tuple[Condition, ...] = ()
 
+    def __post_init__(self) -> None:
+        self.share("conditions")
+
     def condition(self, name: str, status: str | None = None) -> Condition | None:
         """The condition of that type, if there is one and it has the status asked for."""
         for condition in self.conditions:
@@ -53,4 +68,4 @@ class Conditions(Shape, frozen=True):
 
 def seconds(moment: datetime) -> int:
     """Whole seconds since the epoch. A time with no zone is in UTC, as YAML has it."""
-    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())

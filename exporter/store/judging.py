@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -14,7 +14,6 @@ from exporter.model import (
     Judgement,
     Object,
     Resource,
-    Sample,
     Settings,
     State,
     Summary,
@@ -22,6 +21,7 @@ from exporter.model import (
     unknown,
 )
 from exporter.model.families import LABELS, OBJECTS, PROGRESS, STATE
+from exporter.model.shapes import interned
 from exporter.store.answer import Row
 from exporter.store.exposition import Exposition
 from exporter.store.lines import label_name, render
@@ -37,12 +37,6 @@ _SUMMARY: Key = ("", "", "")
 @cache
 def labels_family(object_labels: tuple[str, ...]) -> Family:
     return replace(LABELS, labels=LABELS.labels + tuple(map(label_name, object_labels)))
-
-
-@lru_cache(maxsize=1024)
-def _interned(samples: tuple[Sample, ...]) -> tuple[Sample, ...]:
-    """Thousands of objects give the same few samples to merge, so they hold one copy."""
-    return samples
 
 
 class SystemStore:
@@ -139,7 +133,7 @@ class SystemStore:
         if len(verdict.detail) > limits.DETAIL_CHARACTERS:
             detail = clipped(verdict.detail, limits.DETAIL_CHARACTERS)
             verdict = msgspec.structs.replace(verdict, detail=detail)
-        samples = _interned(tuple(merging))
+        samples = interned(tuple(merging))
         self._record(
             key, Judgement(verdict, samples, judgement.superseded, judgement.replicas), lines
         )

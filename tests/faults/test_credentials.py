@@ -176,7 +176,6 @@ def test_client_certificates_inline_and_from_a_plugin(cluster, plugin, tmp_path)
 )
 def test_the_server_is_verified_as_the_kubeconfig_says(cluster, tmp_path, settings, code):
     config = cluster.server.kubeconfig(tmp_path / "k", **settings)
-    config.write_text(config.read_text().replace('"certificate-authority": null,', ""))
     result = run(
         "check", "--kubeconfig", config, env={"REQUESTS_CA_BUNDLE": str(cluster.server.ca_file)}
     )

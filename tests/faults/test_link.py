@@ -88,7 +88,7 @@ def test_no_scrape_sees_half_a_relist_and_an_expired_page_starts_it_again(
     relay.cut()
     eventually(lambda: exporter.scrape().value("watch_errors_total", cause="server"))
     change_everything(cluster)
-    cluster.replay(make.model(f"ml/more-{number}", 1, 1) for number in range(520))
+    cluster.replay(make.model(f"ml/more-{number}", 1, 1) for number in range(270))
     relay.intercept = expire_the_first_token
     assert_heals(exporter, kubeconfig, SELDON)
     assert [each.labels("state", "name") for each in seen_between_pages] == [

@@ -51,7 +51,7 @@ def test_a_change_arrives_by_watch_and_a_scrape_asks_the_server_nothing(
     eventually(lambda: exporter.scrape().value("seldon_available_replicas") == 1)
     assert exporter.scrape().value("watch_events_total", resource="models") == 1
     lists = [each for each in relay.requests if "models" in each.path and not each.is_watch]
-    assert {each.query["limit"] for each in lists} == {"500"}
+    assert {each.query["limit"] for each in lists} == {"250"}
     watches = [each for each in relay.requests if each.is_watch]
     assert all(
         each.query["allowWatchBookmarks"] and each.query["resourceVersion"] for each in watches

@@ -81,6 +81,7 @@ class ApiServer:
     def kubeconfig(self, path: Path, user: dict[str, Any] | str = "reader", **cluster: Any) -> Path:
         """`user` is a kubeconfig's user entry, or one of the names in `tokens`."""
         cluster = {"server": self.url, "certificate-authority": str(self.ca_file), **cluster}
+        cluster = {key: value for key, value in cluster.items() if value is not None}
         entry = {"token": self.tokens[user]} if isinstance(user, str) else user
         config = {
             "apiVersion": "v1",

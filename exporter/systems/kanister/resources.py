@@ -18,6 +18,9 @@ class ActionSpec(Shape, frozen=True):
 class ActionSetSpec(Shape, frozen=True):
     actions: tuple[ActionSpec, ...] = ()
 
+    def __post_init__(self) -> None:
+        self.share("actions")
+
 
 class Phase(Shape, frozen=True):
     name: str = ""
@@ -34,6 +37,9 @@ class Action(Shape, frozen=True):
     phases: tuple[Phase, ...] = ()
     defer_phase: Phase = Phase()
     artifacts: dict[str, Artifact] | None = None
+
+    def __post_init__(self) -> None:
+        self.share("phases")
 
     @property
     def deferred(self) -> tuple[Phase, ...]:

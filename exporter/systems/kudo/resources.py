@@ -22,6 +22,9 @@ class Plan(Step, frozen=True):
     last_updated_timestamp: datetime | None = None
     last_finished_run: datetime | None = None
 
+    def __post_init__(self) -> None:
+        self.share("phases")
+
     @property
     def time(self) -> int | None:
         moment = self.last_updated_timestamp or self.last_finished_run
