@@ -1,0 +1,102 @@
+"""The docs, rules and dashboards agree with the code."""
+
+import ast
+import json
+import re
+import shutil
+
+import pytest
+
+from exporter import limits
+from exporter.cli import command
+from exporter.demo import objects as make
+from exporter.dumps.loading import dump_command
+from exporter.model import Settings, State
+from exporter.model.families import LABELS, OBJECTS, PROGRESS, STATE
+from exporter.systems import SYSTEMS
+from exporter.web import own_metrics
+from tests.alerts.promtool import ALERTS, RULE_FILES, RULES
+from tests.tables import TABLES
+from tools.generate import generated
+from tools.rig.exporter import run
+from tools.setup import ROOT
+
+DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def doc(name):
+    return (ROOT / "docs" / f"{name}.md").read_text()
+
+
+def test_generated_files_are_current():
+    assert [path for path, text in generated().items() if path.read_text() != text] == []
+
+
+def test_every_metric_name_exists():
+    families = [STATE, PROGRESS, OBJECTS, LABELS, *own_metrics.FAMILIES]
+    families += [family for system in SYSTEMS.values() for family in system.families]
+    declared = {family.name for family in families} | {r["record"] for r in RULES if "record" in r}
+    files = [*DOCS, *RULE_FILES, *ROOT.glob("dashboards/*"), *ROOT.glob("charts/*/values.yaml")]
+    used = {
+        name for file in files for name in re.findall(r"convergence[_:][\w:]*\w", file.read_text())
+    }
+    assert used == declared
+
+
+@pytest.mark.parametrize("file", DOCS, ids=lambda file: file.name)
+def test_links_lead_somewhere(file):
+    broken = []
+    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", file.read_text()):
+        path = file.parent / target
+        if not path.exists() or (anchor and f"# {anchor}\n" not in path.read_text().lower()):
+            broken.append(target)
+    assert broken == []
+
+
+def test_every_alert_has_a_runbook_entry_and_a_reason_for_its_delay():
+    entries = dict(re.findall(r"### (\w+)\n(.*?)(?=\n##|\Z)", doc("runbooks"), re.DOTALL))
+    assert entries.keys() == {rule["alert"] for rule in ALERTS}
+    for text in entries.values():
+        assert re.findall(r"\*\*(\w+)\.\*\*", text) == ["Meaning", "Impact", "Look", "Fix"]
+    rules = "".join(file.read_text() for file in RULE_FILES)
+    assert len(re.findall(r"# .+\n +for: ", rules)) == len(ALERTS)
+
+
+@pytest.mark.parametrize("system", TABLES)
+def test_the_docs_the_cases_and_the_source_have_the_same_rows(system):
+    rows = re.findall(rf"\| ({'|'.join(State)}) \| (`.*`) \|", doc(f"systems/{system}"))
+    documented = {(state, word) for state, words in rows for word in re.findall(r"\w+", words)}
+    assert documented == {(case.state, case.reason) for case in TABLES[system]}
+    written = {
+        (node.func.id, node.args[0].value)
+        for file in ROOT.glob(f"exporter/systems/{system}/*.py")
+        for node in ast.walk(ast.parse(file.read_text()))
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "id", "") in tuple(State)
+        and isinstance(node.args[0], ast.Constant)
+    }
+    assert set() < written <= documented
+
+
+def test_every_flag_limit_and_dump_command_is_documented():
+    everything = "".join(file.read_text() for file in DOCS)
+    flags = {name for each in command.commands.values() for p in each.params for name in p.opts}
+    assert [name for name in flags if name.startswith("--") and f"`{name}`" not in everything] == []
+    for name, value in vars(limits).items():
+        if name.isupper() and name != "MIB":
+            spelled = f"{value // limits.MIB} MiB" if value % limits.MIB == 0 else f"{value:,}"
+            assert f" {spelled} " in doc("limits"), name
+    assert all(dump_command(SYSTEMS[name], Settings()) in doc("check") for name in TABLES)
+
+
+def test_a_new_system_is_one_module_and_one_line(tmp_path):
+    systems = shutil.copytree(ROOT / "exporter", tmp_path / "exporter") / "systems"
+    (systems / "certs.py").write_text(
+        re.search(r"```python\n(.*?)```", doc("architecture"), re.DOTALL)[1]
+    )
+    listing = (systems / "__init__.py").read_text()
+    (systems / "__init__.py").write_text(listing.replace('"mco",', '"mco", "certs",'))
+    certificate = json.dumps(make.kube("cert-manager.io/v1", "Certificate", "web/site"))
+    result = run("check", "--system=certs", "-f-", "-ojson", input=certificate, cwd=tmp_path)
+    (judged,) = json.loads(result.stdout)["objects"]
+    assert (judged["system"], judged["reason"]) == ("certs", "Issuing")
