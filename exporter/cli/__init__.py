@@ -1,6 +1,5 @@
 """The command line. Whatever goes wrong here is one line on standard error, and exit 2."""
 
-import gc
 import os
 import sys
 from typing import NoReturn
@@ -8,6 +7,7 @@ from typing import NoReturn
 import click
 
 from exporter import __version__
+from exporter.cli import runtime
 from exporter.cli.check import check
 from exporter.cli.serve import demo, serve
 from exporter.cluster.errors import ClusterError
@@ -35,8 +35,7 @@ def command() -> None:
 
 
 def main() -> NoReturn:
-    # The store makes many small objects and no cycles, which the default would search for often.
-    gc.set_threshold(50_000)
+    runtime.tune()
     try:
         sys.exit(command.main(prog_name="convergence-exporter", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from zlib_ng import zlib_ng
 
-_BARE_DEFLATE = -15
+# Negative for no header. Lines repeat their neighbours, and a small window is quick to set up.
+_BARE_DEFLATE = -12
 _LEVEL = 2  # level 1 is no faster on metrics, and half as large again
 _GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 _LAST_DEFLATE_BLOCK = b"\x03\x00"

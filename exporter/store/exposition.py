@@ -11,7 +11,7 @@ from exporter.store.lines import render
 from exporter.store.table import Key
 
 # Smaller runs make a change cheaper; larger ones compress better.
-_RUN_OBJECTS = 256
+_RUN_OBJECTS = 64
 
 
 class _Run:
@@ -22,6 +22,13 @@ class _Run:
         self.lines = lines
         self.blocks: dict[Family, Block] = {}
         self.changed = {family for held in lines.values() for family in held}
+
+    def split(self) -> "_Run":
+        """Hand the later half to a new run."""
+        keys = sorted(self.lines)[len(self.lines) // 2 :]
+        later = _Run(keys[0], {key: self.lines.pop(key) for key in keys})
+        self.changed |= later.changed
+        return later
 
     def compress_changes(self) -> None:
         ordered = [self.lines[key] for key in sorted(self.lines)]
@@ -46,14 +53,7 @@ class Exposition:
         if lines:
             run.lines[key] = lines
         if len(run.lines) > _RUN_OBJECTS:
-            keys = sorted(run.lines)
-            self._runs[place : place + 1] = [
-                _Run(first, {each: run.lines[each] for each in half})
-                for first, half in (
-                    (run.first, keys[: len(keys) // 2]),
-                    (keys[len(keys) // 2], keys[len(keys) // 2 :]),
-                )
-            ]
+            self._runs.insert(place + 1, run.split())
         elif place and not run.lines:
             del self._runs[place]
 

@@ -40,17 +40,19 @@ def render(key: Key, samples: Iterable[Sample]) -> dict[Family, bytes]:
 
 @lru_cache(maxsize=1024)
 def _around_identity(family: Family, labels: tuple[str, ...]) -> tuple[str, str]:
-    if not family.label_names:
-        return family.name, ""
-    return _templates(family)[0], _templates(family)[1] % tuple(map(_escaped, labels))
+    start, end = _templates(family)
+    return start, end % tuple(map(_escaped, labels))
 
 
 @cache
 def _templates(family: Family) -> tuple[str, str]:
+    if not family.label_names:
+        return family.name, ""
     pairs = ",".join(f'{label}="%s"' for label in family.labels)
     return family.name + "{", ("," if family.per_object and pairs else "") + pairs + "}"
 
 
+@lru_cache(maxsize=1024)
 def _escaped(value: str) -> str:
     if len(value) > limits.LABEL_CHARACTERS or not value.isascii():
         value = clipped(encodable(value), limits.LABEL_CHARACTERS)

@@ -3,7 +3,7 @@
 from exporter.model import Verdict, converged, degraded, failed, progressing, quoting, unknown
 from exporter.systems.kanister.resources import ActionSet, ActionSetStatus, Phase
 
-_STATES = ("pending", "running", "failed", "complete")
+_STATES = {"pending", "running", "failed", "complete"}
 
 
 def decide(run: ActionSet) -> Verdict:
@@ -17,21 +17,22 @@ def decide(run: ActionSet) -> Verdict:
 
     phases = [phase for action in status.actions for phase in action.phases]
     deferred = [phase for action in status.actions for phase in action.deferred]
-    done = sum(phase.state == "complete" for phase in phases)
+    states, defer_states = [p.state for p in phases], [p.state for p in deferred]
+    done = states.count("complete")
     progress = done / len(phases) if phases else None
     count = f"{done} of {len(phases)} phases complete"
     error = status.error.message
 
-    if names := _names(phases, "failed"):
-        return failed("PhaseFailed", quoting(f"{count}; {names} failed", error), progress)
-    if names := _names(deferred, "failed"):
-        return failed("DeferPhaseFailed", quoting(f"{count}; {names} failed", error), progress)
+    if "failed" in states or "failed" in defer_states:
+        reason = "PhaseFailed" if "failed" in states else "DeferPhaseFailed"
+        detail = quoting(f"{count}; {_names(phases + deferred, 'failed')} failed", error)
+        return failed(reason, detail, progress)
     if (status.state == "failed" or error) and not status.actions:
         return failed("SetupFailed", quoting("it failed before any phase ran", error))
     if status.state == "failed" or error:
         return failed("ActionFailed", quoting(f"{count}, but it failed", error), progress)
-    if strange := [phase.state for phase in phases + deferred if phase.state not in _STATES]:
-        return unknown("UnknownValue", f"Kanister has no phase state {strange[0]!r}")
+    if strange := {*states, *defer_states} - _STATES:
+        return unknown("UnknownValue", f"Kanister has no phase state {min(strange)!r}")
     if status.state == "pending":
         return progressing("Pending", count, progress)
     if status.state == "running":
