@@ -13,7 +13,7 @@ from typing import Protocol
 import msgspec
 
 from exporter.cluster.connection import Connection, Reply
-from exporter.cluster.endpoint import Endpoint, Listing, open_watch, read_events
+from exporter.cluster.endpoint import Endpoint, Event, Listing, open_watch, read_events
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.recovery import PACE_SECONDS, recover
 
@@ -39,7 +39,8 @@ class Watcher:
         connection: Connection,
         sink: Sink,
         timeout: float,
-        on_not_found: Callable[[], None],
+        rediscover: Callable[[], None],
+        heralds_kinds: bool,
     ) -> None:
         self.name = name
         self._endpoint = endpoint
@@ -50,14 +51,15 @@ class Watcher:
         self._connection = connection
         self._sink = sink
         self._timeout = timeout
-        self._on_not_found = on_not_found
+        self._rediscover = rediscover
+        self._heralds_kinds = heralds_kinds
         self._random = random.Random()
         self._stopped = threading.Event()
         self._thread: threading.Thread | None = None
         self._reply: Reply | None = None
         self._version = ""
         self._listed = False
-        self._failures = 0
+        self._streak: Counter[Cause] = Counter()
         self._logged: set[Cause] = set()
         self._next_request = self._next_list = 0.0
 
@@ -114,7 +116,7 @@ class Watcher:
         self._version = listing.version
         period = self._timeout * RELIST_AFTER_TIMEOUTS * self._random.uniform(0.8, 1)
         self._next_list = time.monotonic() + period
-        if not self._failures:
+        if not self._streak:
             self._next_request = 0
 
     def _noting_the_end(self, listing: Listing) -> Iterator[msgspec.Raw]:
@@ -129,16 +131,21 @@ class Watcher:
             try:
                 with self._watching(reply):
                     for event, version in read_events(reply):
-                        if event.type != "BOOKMARK":
-                            self._sink.apply(event.object, deleted=event.type == "DELETED")
-                            self.events += 1
+                        self._apply(event)
                         self._version = version
             finally:
                 lasted = time.monotonic() - opened
                 if lasted >= min(_CALM_SECONDS, seconds * 0.9):
-                    self._failures = 0
+                    self._streak.clear()
         if lasted < PACE_SECONDS * 0.9 and self._version == started_from:
             raise ClusterError(Cause.PROTOCOL, "the watch ended at once, with nothing in it")
+
+    def _apply(self, event: Event) -> None:
+        if event.type != "BOOKMARK":
+            self._sink.apply(event.object, deleted=event.type == "DELETED")
+            self.events += 1
+            if self._heralds_kinds:
+                self._rediscover()
 
     @contextlib.contextmanager
     def _watching(self, reply: Reply) -> Iterator[None]:
@@ -167,8 +174,8 @@ class Watcher:
     def _recover(self, error: ClusterError) -> None:
         if self._stopped.is_set():
             return
-        self._failures += 1
-        recovery = recover(error, self._failures, self._random)
+        self._streak[error.cause] += 1
+        recovery = recover(error, self._streak, self._random)
         self._next_request = max(self._next_request, time.monotonic() + recovery.wait)
         if recovery.relist:
             self._version = ""
@@ -179,7 +186,7 @@ class Watcher:
         if recovery.is_error:
             self.errors[error.cause] += 1
         if error.cause is Cause.NOT_FOUND:
-            self._on_not_found()  # most likely uninstalled, which discovery will log
+            self._rediscover()  # most likely uninstalled, which discovery will log
         elif recovery.is_down and error.cause not in self._logged:
             self._logged.add(error.cause)
             log.warning("cannot read %s: %s", self.name, self.fault, exc_info=error.__cause__)

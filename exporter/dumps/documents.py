@@ -127,8 +127,7 @@ def unwrap(document: Any, typed: bool, version: Any = None, kind: Any = None) ->
         # The items of a typed list, such as a PodList, leave out what its own name says.
         item_kind = str(kind or "").removesuffix("List")
         yield from unwrap(document["items"], typed, *((version, item_kind) if item_kind else ()))
-    elif (kind and version) or ("metadata" in document and {"kind", "apiVersion"} & {*document}):
-        # An item whose own kind or version is unreadable is passed on, to be reported.
-        known = isinstance(version, str) and isinstance(kind, str)
-        group = str(version).rpartition("/")[0]
-        yield Found(group, kind if known else "", document, typed)
+    elif isinstance(version, str) and isinstance(kind, str):
+        yield Found(version.rpartition("/")[0], kind, document, typed)
+    elif "metadata" in document and ("spec" in document or "status" in document):
+        yield Found("", "", document, typed)  # an object of some kind, to be reported

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from exporter.cluster.connection import Connection
 from exporter.cluster.credentials import Credentials
 from exporter.cluster.discovery import Catalog, Discovery
-from exporter.cluster.endpoint import TIMEOUT_MARGIN_SECONDS
+from exporter.cluster.endpoint import TIMEOUT_MARGIN_SECONDS, Endpoint
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.recovery import PACE_SECONDS
 from exporter.cluster.watcher import Watcher
@@ -17,7 +17,7 @@ from exporter.live.plan import Plan, plan_for
 from exporter.model import System
 from exporter.model.health import Health, WatchHealth
 from exporter.model.system import qualified
-from exporter.store import Store, Stream
+from exporter.store import Feed, Store, Stream
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +97,7 @@ class Monitor:
             except ClusterError as error:
                 self._report(str(error))
                 self._stopped.wait(error.retry_after)
-            except Exception as error:
+            except BaseException as error:  # nobody would start this thread again
                 self._report(f"the exporter failed: {type(error).__name__}", error)
             self._stopped.wait(PACE_SECONDS)
             self._look_again.wait((retry if self._fault else wait) - PACE_SECONDS)
@@ -135,18 +135,11 @@ class Monitor:
         for system, plan in plans.items():
             feeds = self._store.arrange(system, plan.endpoints, plan.unserved)
             for stream, endpoint in plan.endpoints.items():
-                watcher = self._watchers.get((system, stream))
-                if watcher:
-                    watcher.move_to(endpoint)
-                watchers[system, stream] = watcher or Watcher(
-                    qualified(stream.plural, stream.resource.group)
-                    + (f" in {stream.namespace}" if stream.namespace else ""),
-                    endpoint,
-                    Connection(self._credentials),
-                    feeds[stream],
-                    self._timing.watch_timeout,
-                    on_not_found=self._look_again.set,
+                watcher = self._watchers.get((system, stream)) or self._watch(
+                    feeds[stream], endpoint
                 )
+                watcher.move_to(endpoint)
+                watchers[system, stream] = watcher
             if plan.installed is not None and plan.installed != self._installed.get(system.name):
                 log.info("%s is %sinstalled", system.title, "" if plan.installed else "not ")
         for key in self._watchers.keys() - watchers.keys():
@@ -154,7 +147,19 @@ class Monitor:
         self._watchers = watchers
         self._installed = {s.name: p.installed for s, p in plans.items() if p.installed is not None}
 
-    def _report(self, fault: str, error: Exception | None = None) -> None:
+    def _watch(self, feed: Feed, endpoint: Endpoint) -> Watcher:
+        stream = feed.stream
+        return Watcher(
+            qualified(stream.plural, stream.resource.group, stream.namespace),
+            endpoint,
+            Connection(self._credentials),
+            feed,
+            self._timing.watch_timeout,
+            rediscover=self._look_again.set,
+            heralds_kinds=stream.resource.heralds_kinds,
+        )
+
+    def _report(self, fault: str, error: BaseException | None = None) -> None:
         if fault and fault != self._fault:
             log.warning("discovery is down: %s", fault, exc_info=error)
         elif self._fault and not fault:

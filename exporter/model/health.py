@@ -20,9 +20,8 @@ class WatchHealth:
 
     @property
     def problem(self) -> str:
-        place = f" in {self.namespace}" if self.namespace else ""
-        name = qualified(self.resource, self.group)
-        return f"cannot read {name}{place}: {self.fault or 'its first list has not ended'}"
+        name = qualified(self.resource, self.group, self.namespace)
+        return f"cannot read {name}: {self.fault or 'its first list has not ended'}"
 
 
 @dataclass(frozen=True)

@@ -49,9 +49,12 @@ class Resource(Generic[ObjectT]):
     # kubectl commands: what to watch comes from discovery.
     kinds: Mapping[str, str]
     shape: type[ObjectT]
+    # The flags that give its namespaces, its label selector, and a switch not to read it.
     within: Option[str] | Option[tuple[str, ...]] | None = None
     selector: Option[str] | None = None
     unless: Option[bool] | None = None
+    # Whether a change to one brings a new kind, so that discovery should look at once.
+    heralds_kinds: bool = False
 
     def covers(self, group: str, kind: str) -> bool:
         return group == self.group and (not self.kinds or kind in self.kinds)
@@ -128,6 +131,6 @@ class System:
         ]
 
 
-def qualified(plural: str, group: str) -> str:
-    """A resource as kubectl and RBAC messages spell it."""
-    return f"{plural}.{group}" if group else plural
+def qualified(plural: str, group: str, namespace: str = "") -> str:
+    """A resource as kubectl spells it and, for a message, where it is read."""
+    return ".".join(filter(None, (plural, group))) + (f" in {namespace}" if namespace else "")

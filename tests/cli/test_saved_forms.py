@@ -80,6 +80,10 @@ def test_a_must_gather_with_unrelated_files(saved, tmp_path):
     saved("{{ not yaml", "gather/chart.yaml")
     saved('{"members": [1, 2]}', "gather/etcd_info/member_list.json")
     saved("", "gather/empty.json")
+    saved(
+        "apiVersion: v1\nmetadata: {name: prod}\nbaseDomain: example\n",
+        "gather/install-config.yaml",
+    )
     saved(yaml.safe_dump(make.kube("v1", "ConfigMap", "x/y")), "gather/configmaps.yaml")
     (tmp_path / "gather/loop").symlink_to(tmp_path / "gather")
     result = run("check", "-f", tmp_path / "gather")

@@ -1,6 +1,7 @@
 """Replies that a real server will not give on demand, and the table of what follows a failure."""
 
 import random
+from collections import Counter
 from functools import partial
 
 import pytest
@@ -53,22 +54,24 @@ def test_retry_after(connection, header, wait):
 
 
 @pytest.mark.parametrize(
-    ("cause", "retry_after", "failures", "follows"),
+    ("causes", "retry_after", "follows"),
     [
-        (Cause.EXPIRED, 0, 1, "relist"),
-        (Cause.EXPIRED, 0, 2, "relist down"),
-        (Cause.THROTTLED, 1, 1, ""),
-        (Cause.THROTTLED, 30, 1, "down"),
-        (Cause.THROTTLED, 1, 2, "error down"),
-        (Cause.CUT, 0, 1, "error down"),
-        (Cause.TIMEOUT, 0, 1, "error down"),
-        (Cause.CUT, 0, 2, "relist error down"),
-        (Cause.CONNECTION, 0, 1, "relist error down"),
-        (Cause.PROTOCOL, 0, 1, "relist error down"),
+        ("expired", 0, "relist"),
+        ("expired expired", 0, "relist down"),
+        ("throttled", 1, ""),
+        ("expired throttled", 1, ""),
+        ("throttled", 30, "down"),
+        ("throttled throttled", 1, "error down"),
+        ("cut", 0, "error down"),
+        ("timeout", 0, "error down"),
+        ("cut timeout", 0, "relist error down"),
+        ("connection", 0, "relist error down"),
+        ("protocol", 0, "relist error down"),
     ],
 )
-def test_what_follows_a_failure(cause, retry_after, failures, follows):
-    found = recover(ClusterError(cause, "", retry_after), failures, random.Random(0))
+def test_what_follows_the_last_of_some_failures(causes, retry_after, follows):
+    streak = list(map(Cause, causes.split()))
+    found = recover(ClusterError(streak[-1], "", retry_after), Counter(streak), random.Random(0))
     words = {"relist": found.relist, "error": found.is_error, "down": found.is_down}
     assert [word for word, holds in words.items() if holds] == follows.split()
     assert found.wait >= retry_after
@@ -77,5 +80,7 @@ def test_what_follows_a_failure(cause, retry_after, failures, follows):
 def test_backoff_grows_with_jitter_to_a_ceiling():
     randomness, error = random.Random(0), ClusterError(Cause.SERVER, "")
     for failures, least in ((1, 1), (2, 2), (4, 8), (5, 10), (100_000, 10)):
-        waits = [recover(error, failures, randomness).wait for _ in range(50)]
+        waits = [
+            recover(error, Counter({error.cause: failures}), randomness).wait for _ in range(50)
+        ]
         assert least <= min(waits) < least * 1.1 < least * 1.4 < max(waits) <= least * 1.5

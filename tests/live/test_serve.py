@@ -22,7 +22,7 @@ def test_prometheus_finds_a_new_kind_of_policy_that_one_replica_lacks(
     cluster, kubeconfig, serve, tmp_path
 ):
     cluster.replay(gatekeeper_fleet())
-    exporter = serve(kubeconfig).ready()
+    exporter = serve(kubeconfig, "--discovery.interval=1h").ready()
     with Prometheus(tmp_path, [job(exporter.address)]) as prometheus:
         eventually(lambda: prometheus.query("convergence_gatekeeper_expected_replicas"))
         assert prometheus.query(UNDER_ENFORCED) == []

@@ -193,7 +193,12 @@ def _pod_statuses(prefix: str) -> Resource[PodStatus]:
 
 
 TEMPLATES = Category(
-    Resource("templates.gatekeeper.sh", {"ConstraintTemplate": "constrainttemplates"}, Template),
+    Resource(
+        "templates.gatekeeper.sh",
+        {"ConstraintTemplate": "constrainttemplates"},
+        Template,
+        heralds_kinds=True,
+    ),
     _pod_statuses("ConstraintTemplate"),
 )
 CONSTRAINTS = Category(
