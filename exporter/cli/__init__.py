@@ -1,7 +1,5 @@
 """The command line. Whatever goes wrong here is one line on standard error, and exit 2."""
 
-import os
-import sys
 from typing import NoReturn
 
 import click
@@ -15,7 +13,7 @@ from exporter.dumps import DumpError
 from exporter.text import printable
 from exporter.web import WebConfigError
 
-NO_ANSWER = 2
+_NO_ANSWER = 2
 _INTERRUPTED = 130
 
 
@@ -36,20 +34,25 @@ def command() -> None:
 
 def main() -> NoReturn:
     runtime.tune()
+    runtime.leave(_run())
+
+
+def _run() -> int:
     try:
-        sys.exit(command.main(prog_name="convergence-exporter", standalone_mode=False))
+        return int(command.main(prog_name="convergence-exporter", standalone_mode=False) or 0)
+    except SystemExit as request:
+        return int(request.code or 0)
+    except click.Abort:
+        return _INTERRUPTED
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.ClickException as error:
         _complain(error.format_message())
     except (ClusterError, DumpError, WebConfigError) as error:
         _complain(str(error))
-    except click.Abort:
-        sys.exit(_INTERRUPTED)
     except OSError as error:
         _complain(f"cannot write the answer: {error.strerror}")
-        os._exit(NO_ANSWER)  # a normal exit would try to flush again, and print a traceback
-    sys.exit(NO_ANSWER)
+    return _NO_ANSWER
 
 
 def _complain(message: str) -> None:

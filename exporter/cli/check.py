@@ -1,5 +1,6 @@
 """The command that judges once, for people with no Prometheus and for pipelines."""
 
+import contextlib
 import os
 import sys
 from typing import Any
@@ -55,10 +56,8 @@ def check(names: tuple[Name, ...], **given: Any) -> int:
         systems = ", ".join(system.name for system in store.systems)
         causes = "".join(f"; {cause}" for cause in (outcome.gaps or outcome.notes)[:3])
         raise click.ClickException(f"nothing to judge: no object of {systems} in {where}{causes}")
-    try:
+    with contextlib.suppress(BrokenPipeError):  # `| head` has seen enough; the exit code stands
         _print(outcome, store, given["output"], show_superseded=bool(names))
-    except BrokenPipeError:  # `| head` has seen enough, and the exit code still stands
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0 if outcome.passed else 1
 
 

@@ -1,15 +1,14 @@
 """Gathers saved objects as a cluster would have served them, and hands them to the store."""
 
 import re
-import shlex
 from collections.abc import Iterable
 from typing import Any
 
+from exporter.dumps.advice import dump_command
 from exporter.dumps.documents import Found
-from exporter.model import Object, Resource, Settings, System
+from exporter.model import Object, Resource, System
 from exporter.model.decoding import convert_object, tidy
 from exporter.model.selectors import Selector
-from exporter.model.system import qualified
 from exporter.store import Store, Stream
 
 
@@ -86,32 +85,3 @@ class Dump:
         key = (metadata.namespace, metadata.name)
         if key not in held or age >= held[key][0]:
             held[key] = (age, decoded)
-
-
-def dump_command(system: System, settings: Settings) -> str:
-    """Asks the cluster which kinds it has, since kubectl fails on one that is missing."""
-    resources = system.resources(settings)
-    selected = [r for r in resources if r.selector and r.within]
-    names = dict.fromkeys(
-        name
-        for resource in resources
-        if resource not in selected
-        for name in _name_patterns(resource, system)
-    )
-    pattern = shlex.quote(f"^({'|'.join(names)})$")
-    kinds = f'"$(kubectl api-resources -o name | grep -E {pattern} | paste -sd, -)"'
-    commands = [f"kubectl get -A -o json {kinds}"]
-    commands += [
-        f"kubectl get -A -o json {qualified(plural, r.group)} "
-        f"-l {shlex.quote(settings[r.selector])}"
-        for r in selected
-        for plural in r.kinds.values()
-        if r.selector
-    ]
-    return f"({'; '.join(commands)}) > {system.name}.json"
-
-
-def _name_patterns(resource: Resource[Any], system: System) -> list[str]:
-    if system.name in resource.group.split("."):  # the whole group is the system's own
-        return [f".*{resource.group[resource.group.index(system.name) :]}"]
-    return [qualified(plural, resource.group) for plural in resource.kinds.values() or [".*"]]

@@ -2,8 +2,14 @@
 
 import base64
 import json
+import select
+import socket
+import socketserver
+import tempfile
+import threading
 import time
 from functools import partial
+from pathlib import Path
 
 import psutil
 import pytest
@@ -160,8 +166,11 @@ def test_client_certificates_inline_and_from_a_plugin(cluster, plugin, tmp_path)
     inline = {"client-certificate-data": cert, "client-key-data": key}
     plugin.answers(clientCertificateData=cert.decode(), clientKeyData=key.decode())
     for user in ({k: base64.b64encode(v).decode() for k, v in inline.items()}, plugin.user):
-        result = run("check", "--kubeconfig", cluster.server.kubeconfig(tmp_path / "k", user))
-        assert result.returncode == 0, result.stderr
+        config = cluster.server.kubeconfig(tmp_path / "k", user)
+        with tempfile.TemporaryDirectory() as scratch:
+            result = run("check", "--kubeconfig", config, env={"TMPDIR": scratch})
+            assert result.returncode == 0, result.stderr
+            assert list(Path(scratch).iterdir()) == []  # no key is left behind
 
 
 @pytest.mark.parametrize(
@@ -221,3 +230,34 @@ def test_a_proxy_that_echoes_the_token_does_not_get_it_logged(cluster, relay, re
     exporter = serve(relayed)
     eventually(lambda: "no entry for" in exporter.log)
     assert_keeps_secret(exporter, cluster.server.tokens["reader"], "\x1b")
+
+
+class Tunnel(socketserver.StreamRequestHandler):
+    """An HTTP proxy that leads to the API server, whatever it is asked for."""
+
+    def handle(self):
+        self.server.asked.append(self.rfile.readline().split()[1].decode())
+        while self.rfile.readline().strip():
+            pass
+        with socket.create_connection(("127.0.0.1", self.server.upstream)) as far:
+            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            other = {far: self.connection, self.connection: far}
+            while data := (ready := select.select(list(other), [], [])[0][0]).recv(65536):
+                other[ready].sendall(data)
+
+
+def test_a_proxy_is_used_with_the_servers_own_name_and_no_proxy_is_honoured(
+    cluster, kubeconfig, tmp_path
+):
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as proxy:
+        proxy.asked, proxy.upstream, proxy.daemon_threads = [], cluster.server.port, True
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{proxy.server_address[1]}"
+        bypassing = {"HTTPS_PROXY": url, "NO_PROXY": "127.0.0.0/8"}
+        assert run("check", "--kubeconfig", kubeconfig, env=bypassing).returncode == 0
+        assert proxy.asked == []
+        settings = {"proxy-url": url, "tls-server-name": "kubernetes.test"}
+        config = cluster.server.kubeconfig(tmp_path / "k", server="https://127.0.0.2:1", **settings)
+        result = run("check", "--kubeconfig", config, env={"NO_PROXY": "", "no_proxy": ""})
+        proxy.shutdown()
+    assert (result.returncode, set(proxy.asked)) == (0, {"127.0.0.2:1"}), result.stderr

@@ -6,11 +6,11 @@ import pty
 import subprocess
 
 from exporter.demo import objects as make
-from exporter.dumps.loading import dump_command
+from exporter.dumps.advice import dump_command
 from exporter.model import Settings
 from exporter.systems import SYSTEMS
 from tests.support import EVERYONE, gatekeeper_fleet, scenario
-from tools.rig.crds import constraint_crd
+from tools.rig.crds import CRDS, constraint_crd
 from tools.rig.exporter import COMMAND, fresh_check, run
 from tools.rig.process import clean_environment
 from tools.rig.scrape import Scrape
@@ -84,7 +84,7 @@ def test_the_dump_commands_save_all_that_a_live_check_reads(cluster, kubeconfig,
     folder = tmp_path / "dump"
     folder.mkdir()
     variables = {"KUBECONFIG": str(kubeconfig), "PATH": search_path(), "HOME": str(tmp_path)}
-    for system in SYSTEMS.values():
+    for system in map(SYSTEMS.get, CRDS):
         subprocess.run(
             dump_command(system, Settings()), shell=True, check=True, cwd=folder, env=variables
         )

@@ -10,7 +10,7 @@ import pytest
 from exporter import limits
 from exporter.cli import command
 from exporter.demo import objects as make
-from exporter.dumps.loading import dump_command
+from exporter.dumps.advice import dump_command
 from exporter.model import Settings, State
 from exporter.model.families import LABELS, OBJECTS, PROGRESS, STATE
 from exporter.systems import SYSTEMS
