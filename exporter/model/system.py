@@ -100,6 +100,9 @@ class View(Protocol):
         They are judged again when the result changes, not whenever its inputs do.
         """
 
+    def once(self, function: Callable[[ObjectT], T], subject: ObjectT) -> T:
+        """`function(subject)`, where many readers would otherwise each go through one object."""
+
 
 Judge: TypeAlias = Callable[[Any, View], Judgement]
 

@@ -14,6 +14,7 @@ from exporter.model import (
     Judgement,
     Object,
     Resource,
+    Sample,
     Settings,
     State,
     Summary,
@@ -37,6 +38,11 @@ _SUMMARY: Key = ("", "", "")
 @cache
 def labels_family(object_labels: tuple[str, ...]) -> Family:
     return replace(LABELS, labels=LABELS.labels + tuple(map(label_name, object_labels)))
+
+
+def _has_too_many(samples: Sequence[Sample]) -> bool:
+    limit = limits.SERIES_PER_OBJECT
+    return len(samples) > limit and sum(value is not None for _, value, _ in samples) > limit
 
 
 class SystemStore:
@@ -88,12 +94,11 @@ class SystemStore:
             self.revision += 1
 
     def refresh(self) -> None:
-        while stale := self._view.take_stale():
-            for key in sorted(stale):
-                if key == _SUMMARY:
-                    self._summarize()
-                else:
-                    self._judge(key)
+        for key in self._view.round():
+            if key == _SUMMARY:
+                self._summarize()
+            else:
+                self._judge(key)
 
     def rows(self) -> Iterator[Row]:
         for key, held in self._judgements.items():
@@ -107,7 +112,7 @@ class SystemStore:
         subject = self.tables[resource].objects[key]
         try:
             judgement = self._view.track(key, self.system.judged[resource], subject, self._view)
-            if len(judgement.samples) > limits.SERIES_PER_OBJECT:
+            if _has_too_many(judgement.samples):
                 limit = f"it has more series than the limit of {limits.SERIES_PER_OBJECT}"
                 judgement = Judgement(unknown("TooManySeries", limit))
             self._publish(key, subject, judgement)

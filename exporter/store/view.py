@@ -1,9 +1,9 @@
 """Notes what each verdict read, so that an event marks only what depends on it."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias, TypeVar
 
-from exporter.model import Resource, Settings
+from exporter.model import Object, Resource, Settings
 from exporter.store.multimap import MultiMap
 from exporter.store.table import Indexer, Key, Table
 
@@ -25,6 +25,7 @@ class TrackingView:
         self._reading: set[Hashable] = set()
         self._shared: dict[Reader, Any] = {}
         self._stale_shared: set[Reader] = set()
+        self._this_round: dict[tuple[object, int], Any] = {}
 
     def served(self, resource: Resource[Any]) -> bool:
         self._reading.add(resource)
@@ -61,18 +62,29 @@ class TrackingView:
             raise value.with_traceback(None)
         return value
 
+    def once(self, function: Callable[[Any], T], subject: Object) -> T:
+        # No object is replaced during a round, so its id is a sound key until the round ends.
+        key = (function, id(subject))
+        if key not in self._this_round:
+            self._this_round[key] = function(subject)
+        value: T = self._this_round[key]
+        return value
+
     def touch(self, topics: Iterable[Hashable]) -> None:
         for topic in topics:
             # Readers sign up again when they next run, so a storm of events pays this once.
             for reader in self._readers.pop(topic):
                 (self._stale_shared if reader in self._shared else self.stale).add(reader)
 
-    def take_stale(self) -> set[Key]:
+    def round(self) -> Iterator[Key]:
         """The objects to judge again, once shared values have shown whether they changed."""
-        while self._stale_shared:
-            self._derive(self._stale_shared.pop())
-        stale, self.stale = self.stale, set()
-        return stale
+        try:
+            while self._stale_shared:
+                self._derive(self._stale_shared.pop())
+            stale, self.stale = self.stale, set()
+            yield from sorted(stale)
+        finally:
+            self._this_round = {}
 
     def track(self, reader: Reader, function: Callable[..., T], *arguments: Any) -> T:
         outer, self._reading = self._reading, set()

@@ -11,6 +11,7 @@ from exporter.model import Settings
 from exporter.store import Store, lines
 from exporter.systems import SYSTEMS
 from exporter.systems.kanister import targets
+from exporter.systems.seldon import composites
 from tests.store.fed import Fed, key_of, raw
 from tests.support import EVERYONE, edit, gatekeeper_fleet, load, scrape, verdict_of
 from tests.tables.gatekeeper import HELD, POD_A, pod_status
@@ -79,6 +80,21 @@ def test_old_runs_add_no_series_and_a_new_run_leaves_other_targets_alone(monkeyp
     fed.apply(make.action_set("k/a-new", "a", 200 * 86400, 4))
     assert scrape(fed.store).labels("state", "name") == ["a-new", "b-199", "c-199"]
     assert {name[0] for name in judged} == {"a"}
+
+
+def test_wide_objects_cost_their_size_and_not_its_square(monkeypatch):
+    decided = []
+    for module, name in ((targets, "decide"), (composites, "decide_model")):
+        real = getattr(module, name)
+        monkeypatch.setattr(
+            module, name, lambda *given, real=real: decided.append(1) or real(*given)
+        )
+    wide = make.action_set("k/wide", "db", 0, 4)
+    wide["spec"]["actions"] = [{"name": f"backup-{number}"} for number in range(900)]
+    pipelines = [make.pipeline(f"ml/p{number}", ["a"] * 50) for number in range(50)]
+    found = scrape(load([wide, make.model("ml/a", 1, 1), *pipelines]))
+    assert len(found.select("kanister_target_failing")) == 900
+    assert len(decided) == 2
 
 
 def test_a_verdict_function_that_raises_costs_one_object_and_one_log_record(caplog):

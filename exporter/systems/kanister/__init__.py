@@ -50,14 +50,14 @@ _DECIMAL = re.compile(r"[0-9]{1,3}(\.[0-9]+)?")
 
 def judge(run: ActionSet, view: View) -> Judgement:
     histories = {target: view.shared(read_history, target) for target in targets_of(run)}
-    time = created(run) or 0
+    verdict, time = view.once(decide, run), created(run) or 0
     superseded = bool(histories) and all(
         history.last_success is not None and history.last_success > time
         for history in histories.values()
     )
     samples = [SUPERSEDED(superseded, run.metadata.namespace)]
     if superseded:
-        return Judgement(decide(run), samples, superseded=True)
+        return Judgement(verdict, samples, superseded=True)
     samples += (CREATED(created(run)), UNTARGETED(None if histories else 1), *_status_samples(run))
     for target, history in histories.items():
         if history.spokesman == run.metadata.name:
@@ -66,7 +66,7 @@ def judge(run: ActionSet, view: View) -> Judgement:
                 LAST_SUCCESS(history.last_success, *target),
                 INTERVAL(history.interval, *target),
             )
-    return Judgement(decide(run), samples)
+    return Judgement(verdict, samples)
 
 
 def _status_samples(run: ActionSet) -> Iterator[Sample]:

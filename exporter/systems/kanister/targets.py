@@ -60,7 +60,7 @@ def read_history(view: View, target: Target) -> History:
     spokesman, failing = runs[0].metadata.name if runs else "", False
     successes: list[int] = []
     for run in reversed(runs):
-        state, time = decide(run).state, created(run) or 0
+        state, time = view.once(decide, run).state, created(run) or 0
         if state is State.CONVERGED and time not in successes:
             spokesman = spokesman if successes else run.metadata.name
             successes.append(time)

@@ -74,7 +74,8 @@ def read_members(composite: Pipeline | Experiment, view: View) -> dict[str, Memb
         spec = composite.spec
         references = spec.candidates + ((spec.mirror,) if spec.mirror else ())
         read = _pipeline_member if spec.resource_type == "pipeline" else read
-    return {each.name: read(view, composite.metadata.namespace, each.name) for each in references}
+    namespace = composite.metadata.namespace
+    return {each.name: view.shared(read, namespace, each.name) for each in references}
 
 
 def decide_composite(composite: Pipeline | Experiment, members: dict[str, Member]) -> Verdict:
