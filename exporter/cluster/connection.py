@@ -2,6 +2,7 @@
 
 import contextlib
 import ssl
+import time
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ _CONNECT_SECONDS = 5
 # Longer than this, and an operator would rather see us try.
 _LONGEST_RETRY_AFTER = 120
 _READ_BYTES = 1 << 16
+_BATCH_SECONDS = 0.1
 
 
 class Status(msgspec.Struct):
@@ -73,7 +75,7 @@ class Reply:
 
     def lines(self) -> Iterator[bytes]:
         pending = bytearray()
-        for chunk in self._chunks():
+        for chunk in self._in_batches(self._chunks()):
             *ended, rest = chunk.split(b"\n")
             for end in ended:
                 line = bytes(pending) + end
@@ -90,6 +92,23 @@ class Reply:
         """Free a reader in another thread. Closing would wait for the server instead."""
         with contextlib.suppress(ValueError, RuntimeError, OSError):
             self._raw.shutdown()
+
+    def _in_batches(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """Waking up costs more than an event does, so a busy stream is left to gather a few.
+
+        A lone event is never delayed, and there is no pause while data is waiting.
+        """
+        previous = paused = 0.0
+        for chunk in chunks:
+            yield chunk
+            now = time.monotonic()
+            # Time since the last pause lets the libraries' own buffers drain first.
+            busy = now - previous < _BATCH_SECONDS and now - paused > _BATCH_SECONDS / 10
+            link = getattr(self._raw.connection, "sock", None)
+            if busy and link and not urllib3.util.wait_for_read(link, timeout=0):
+                time.sleep(_BATCH_SECONDS)
+                now = paused = time.monotonic()
+            previous = now
 
     def _chunks(self) -> Iterator[bytes]:
         try:

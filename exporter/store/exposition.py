@@ -49,7 +49,7 @@ class Exposition:
         place = bisect_right(self._runs, key, key=attrgetter("first")) - 1
         run = self._runs[place]
         earlier = run.lines.pop(key, {})
-        run.changed.update(family for family, _ in earlier.items() ^ lines.items())
+        run.changed.update(dict(earlier.items() ^ lines.items()) if earlier else lines)
         if lines:
             run.lines[key] = lines
         if len(run.lines) > _RUN_OBJECTS:

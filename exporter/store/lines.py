@@ -24,18 +24,16 @@ def render(key: Key, samples: Iterable[Sample]) -> dict[Family, bytes]:
     """One object's lines by family. Of two samples with the same labels the first is kept."""
     kind, namespace, name = key
     identity = f'kind="{_escaped(kind)}",namespace="{_escaped(namespace)}",name="{_escaped(name)}"'
-    lines: dict[Family, str] = {}
+    lines: dict[Family, bytes] = {}
     seen = set()
     for family, value, labels in samples:
-        if value is None:
+        if value is None or (series := _around_identity(family, labels)) in seen:
             continue
-        start, end = _around_identity(family, labels)
-        series = f"{start}{identity}{end}" if family.per_object else start + end
-        if series not in seen:
-            seen.add(series)
-            number = int(value) if value == int(value) else value
-            lines[family] = f"{lines.get(family, '')}{series} {number}\n"
-    return {family: text.encode() for family, text in lines.items()}
+        seen.add(series)
+        number = value if value % 1 else int(value)
+        line = f"{series[0]}{identity if family.per_object else ''}{series[1]} {number}\n".encode()
+        lines[family] = lines[family] + line if family in lines else line
+    return lines
 
 
 @lru_cache(maxsize=1024)

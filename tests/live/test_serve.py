@@ -59,6 +59,15 @@ def test_a_change_arrives_by_watch_and_a_scrape_asks_the_server_nothing(
     assert len([each for each in relay.requests if each.path == "/apis"]) == 1
 
 
+def test_a_burst_of_events_arrives_whole_and_in_order(cluster, kubeconfig, serve):
+    exporter = serve(kubeconfig, "--system=seldon").ready()
+    cluster.create(make.model("ml/a", 0, 300))
+    for available in range(1, 301):
+        cluster.set_status(make.model("ml/a", available, 300))
+    eventually(lambda: exporter.scrape().value("state", state="converged"), seconds=10)
+    assert exporter.scrape().value("watch_events_total", resource="models") == 302
+
+
 def test_a_routine_end_is_resumed_with_no_list_and_no_error(cluster, relay, relayed, serve):
     exporter = serve(relayed, "--system=kudo", "--watch.timeout=2s").ready()
     made = cluster.create(make.instance("data/a", deploy=make.plan({"p": ["s"]}, 1)))

@@ -13,7 +13,8 @@ from tools.bench.subjects import Costs, Subject, count_series, measure
 from tools.rig.crds import constraint_crd
 from tools.rig.scrape import Scrape
 
-_ROUNDS = 3
+# A machine that is shared swings by a third from one round to the next.
+_ROUNDS = 5
 _ROWS = (
     "Peak resident memory, MiB",
     "CPU for a scrape, ms",

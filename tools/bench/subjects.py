@@ -81,7 +81,7 @@ def measure(subject: Subject, population: Population) -> Costs:
     scrapes = 0.0
     for _ in range(_SCRAPES):
         population.change_something()
-        time.sleep(0.05)
+        time.sleep(0.15)
         scrapes += subject.spent_on(subject.scrape)
 
     # We judge at the next scrape and the peer at once, so that scrape's extra cost counts too.
