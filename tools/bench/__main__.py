@@ -1,3 +1,4 @@
+import compileall
 import tempfile
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from tools.bench.parts import PARTS
 from tools.bench.population import Population
 from tools.rig.apiserver import ApiServer
 from tools.rig.cluster import Cluster
+from tools.setup import ROOT
 
 
 @click.command()
@@ -19,6 +21,7 @@ from tools.rig.cluster import Cluster
 )
 def main(parts: tuple[str, ...], objects: int, peer: Path | None) -> None:
     """Measure the exporter on a real API server. With no PARTS, runs `mix`."""
+    compileall.compile_dir(ROOT / "exporter", quiet=1)  # as installing it would have
     for name in PARTS if "all" in parts else parts or ["mix"]:
         print(f"\n## {name}\n", flush=True)
         with tempfile.TemporaryDirectory() as folder, ApiServer(Path(folder)) as server:
