@@ -116,8 +116,7 @@ class Watcher:
         self._version = listing.version
         period = self._timeout * RELIST_AFTER_TIMEOUTS * self._random.uniform(0.8, 1)
         self._next_list = time.monotonic() + period
-        if not self._streak:
-            self._next_request = 0
+        self._next_request = time.monotonic() + (PACE_SECONDS if self._streak else 0)
 
     def _noting_the_end(self, listing: Listing) -> Iterator[msgspec.Raw]:
         yield from listing

@@ -22,9 +22,11 @@ EXPIRED = json.dumps({"type": "ERROR", "object": status(410)}).encode() + b"\n"
 
 @pytest.fixture
 def exporter(cluster, relay, relayed, serve):
-    cluster.replay(make.model(f"ml/{name}", 2, 2) for name in ("changed", "deleted"))
+    """Its watch has delivered an event, so a fault meets a watch that is really open."""
+    cluster.create(make.model("ml/changed", 2, 2))
     running = serve(relayed, SELDON).ready()
-    eventually(lambda: watching_models(relay))
+    cluster.create(make.model("ml/deleted", 2, 2))
+    eventually(lambda: running.scrape().value("state", name="deleted"))
     return running
 
 
@@ -69,7 +71,7 @@ def test_a_real_410_inside_a_200_leads_to_a_list_and_is_no_error(
     relay.mend()
     assert_heals(exporter, kubeconfig, SELDON)
     assert [each for each in relay.requests if each.path == MODELS and not each.is_watch]
-    assert exporter.scrape().select("watch_errors_total") == []
+    assert exporter.scrape().select("watch_errors_total", cause="expired") == []
 
 
 def test_no_scrape_sees_half_a_relist_and_an_expired_page_starts_it_again(

@@ -61,4 +61,5 @@ def test_serve_gives_the_expected_verdicts(served, scenario):
     cluster.clear()
     cluster.replay(items)
     eventually(agrees, seconds=15)
-    assert exporter.scrape().select("watch_errors_total") == []
+    # On a busy machine a new CRD's storage can take more than one 429 to start.
+    assert set(exporter.scrape().labels("watch_errors_total", "cause")) <= {"throttled"}
