@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -113,3 +114,8 @@ def scrape(store):
 def verdict_of(store, name):
     (row,) = [row for row in store.answer().rows if row.name == name]
     return row.verdict
+
+
+def sample_system(page):
+    """The source of the first Python example on a Markdown page."""
+    return re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]

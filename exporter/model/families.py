@@ -7,8 +7,6 @@ from typing import TypeAlias
 PREFIX = "convergence_"
 OBJECT_LABELS = ("kind", "namespace", "name")
 
-Sample: TypeAlias = "tuple[Family, float | None, tuple[str, ...]]"
-
 
 @dataclass(frozen=True, eq=False)
 class Family:
@@ -28,9 +26,12 @@ class Family:
     def label_names(self) -> tuple[str, ...]:
         return (OBJECT_LABELS if self.per_object else ()) + self.labels
 
-    def __call__(self, value: float | None, *labels: str) -> Sample:
+    def __call__(self, value: float | None, *labels: str) -> "Sample":
         """A sample. A value of None is not known, and is left out of the scrape."""
         return self, value, labels
+
+
+Sample: TypeAlias = tuple[Family, float | None, tuple[str, ...]]
 
 
 def total(values: Mapping[float, int]) -> float:

@@ -1,15 +1,12 @@
 """The docs, rules and dashboards agree with the code."""
 
 import ast
-import json
 import re
-import shutil
 
 import pytest
 
 from exporter import limits
 from exporter.cli import command
-from exporter.demo import objects as make
 from exporter.dumps.advice import dump_command
 from exporter.model import Settings, State
 from exporter.model.families import LABELS, OBJECTS, PROGRESS, STATE
@@ -18,7 +15,6 @@ from exporter.web import own_metrics
 from tests.alerts.promtool import ALERTS, RULE_FILES, RULES
 from tests.tables import TABLES
 from tools.generate import generated
-from tools.rig.exporter import run
 from tools.setup import ROOT
 
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -87,16 +83,3 @@ def test_every_flag_limit_and_dump_command_is_documented():
             spelled = f"{value // limits.MIB} MiB" if value % limits.MIB == 0 else f"{value:,}"
             assert f" {spelled} " in doc("limits"), name
     assert all(dump_command(SYSTEMS[name], Settings()) in doc("check") for name in TABLES)
-
-
-def test_a_new_system_is_one_module_and_one_line(tmp_path):
-    systems = shutil.copytree(ROOT / "exporter", tmp_path / "exporter") / "systems"
-    (systems / "certs.py").write_text(
-        re.search(r"```python\n(.*?)```", doc("architecture"), re.DOTALL)[1]
-    )
-    listing = (systems / "__init__.py").read_text()
-    (systems / "__init__.py").write_text(listing.replace('"mco",', '"mco", "certs",'))
-    certificate = json.dumps(make.kube("cert-manager.io/v1", "Certificate", "web/site"))
-    result = run("check", "--system=certs", "-f-", "-ojson", input=certificate, cwd=tmp_path)
-    (judged,) = json.loads(result.stdout)["objects"]
-    assert (judged["system"], judged["reason"]) == ("certs", "Issuing")
