@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint generate bench soak programs
+.PHONY: demo quick test lint generate bench soak programs
 
 demo: .venv/runtime.stamp
 	@exec $(BIN)/convergence-exporter demo $(ARGS)
+
+quick: .venv/dev.stamp
+	$(BIN)/pytest --numprocesses 2 -m "not programs" $(ARGS)
 
 test: programs
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)

@@ -1,4 +1,4 @@
-# These alerts say that the others cannot be believed. docs/alerts.md explains the patterns.
+# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.
 groups:
   - name: convergence-exporter
     rules:
@@ -9,13 +9,14 @@ groups:
             unless on (cluster) convergence_exporter_build_info
           )
           or on () absent(convergence_exporter_build_info)
-        # Long enough for its pod to be rescheduled and pull its image.
+        # This is long enough for its pod to be rescheduled and to pull its image.
         for: 10m
         labels:
           severity: critical
         annotations:
           summary: No convergence-exporter reports, so no other alert of it can fire.
-          description: 0 exporters report{{ with $labels.cluster }} from cluster {{ . }}{{ end }}.
+          description: >-
+            0 exporters report{{ with $labels.cluster }} from cluster {{ . }}{{ end }}.
           runbook_url: docs/runbooks.md#convergenceexporterabsent
 
       - alert: ConvergenceExporterAbsent
@@ -29,7 +30,8 @@ groups:
           severity: warning
         annotations:
           summary: One of a cluster's convergence-exporters no longer reports.
-          description: 0 exporters of job {{ $labels.job }} report{{ with $labels.cluster }} from cluster {{ . }}{{ end }}.
+          description: >-
+            0 exporters of job {{ $labels.job }} report{{ with $labels.cluster }} from cluster {{ . }}{{ end }}.
           runbook_url: docs/runbooks.md#convergenceexporterabsent
 
       - alert: ConvergenceSystemVanished
@@ -37,13 +39,14 @@ groups:
           group by (cluster, system) (max_over_time(convergence_system_installed[1d]) == 1)
           unless on (cluster, system) convergence_system_installed == 1
           and on (cluster) convergence_discovery_up == 1
-        # Long enough for an installer that deletes its CRDs and makes them again.
+        # This is long enough for an installer that deletes its CRDs and makes them again.
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: A system that was installed within the last day is gone.
-          description: No exporter finds {{ $labels.system }} any more, so 0 of its objects are judged.
+          description: >-
+            No exporter finds {{ $labels.system }} any more, so 0 of its objects are judged.
           runbook_url: docs/runbooks.md#convergencesystemvanished
 
       - alert: ConvergenceWatchDown
@@ -64,8 +67,8 @@ groups:
             {{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.
           runbook_url: docs/runbooks.md#convergencewatchdown
 
-      # The two exceptions are statuses that the installed release never writes. The last part
-      # holds the alert while the exporter restarts.
+      # The exceptions are statuses that the installed release never writes. The last part keeps the
+      # alert while the exporter restarts.
       - alert: ConvergenceStatusUnknown
         expr: |
           group by (cluster, system, kind, namespace, name) (
@@ -89,3 +92,54 @@ groups:
             {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} of {{ $labels.system }} cannot be judged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
           runbook_url: docs/runbooks.md#convergencestatusunknown
+
+      # The progress of each object that is not converged, or 0 if it has none. The last part keeps
+      # the series while the exporter restarts, so that no alert's delay starts again.
+      - record: convergence:other_unconverged:progress
+        expr: |
+          (
+            max by (cluster, system, kind, namespace, name) (convergence_progress_ratio{system!~"gatekeeper|seldon|kudo|kanister|mco"})
+            and on (cluster, system, kind, namespace, name) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"}
+          )
+          or 0 * group by (cluster, system, kind, namespace, name) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"})
+          or (
+            convergence:other_unconverged:progress
+            and on (cluster, system) max_over_time(convergence_objects{system!~"gatekeeper|seldon|kudo|kanister|mco"}[4m])
+            unless on (cluster, system) convergence_objects{system!~"gatekeeper|seldon|kudo|kanister|mco"}
+          )
+
+      # This alert covers every system that has no rules of its own.
+      - alert: ConvergenceObjectNotConverged
+        expr: |
+          convergence:other_unconverged:progress
+          and on (cluster, system, kind, namespace, name) max_over_time(convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state="failed"}[4m])
+        # Most operators retry, so this is time for a passing fault to heal.
+        for: 15m
+        labels:
+          severity: critical
+        annotations:
+          summary: An object is not in effect.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} of {{ $labels.system }} is not converged
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+          runbook_url: docs/runbooks.md#convergenceobjectnotconverged
+
+      - alert: ConvergenceObjectNotConverged
+        expr: |
+          convergence:other_unconverged:progress
+          unless convergence:other_unconverged:progress > max_over_time(convergence:other_unconverged:progress[30m] offset 1m)
+          unless on (cluster, system, kind, namespace, name) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", reason="Paused"}
+          unless on (cluster, system, kind, namespace, name) ALERTS{alertstate="firing", alertname="ConvergenceObjectNotConverged", severity="critical"}
+          unless on (cluster, system, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
+        # Nothing is known of this operator's pace, so the delay is generous.
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: An object is not in effect.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} of {{ $labels.system }} is not converged
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+          runbook_url: docs/runbooks.md#convergenceobjectnotconverged

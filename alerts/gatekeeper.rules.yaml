@@ -1,8 +1,8 @@
-# docs/alerts.md explains the patterns that these rules share.
+# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.
 groups:
   - name: convergence-gatekeeper
     rules:
-      # Exporters whose replica counts are stale. ConvergenceWatchDown speaks for them. The window
+      # Exporters whose replica counts are stale, which ConvergenceWatchDown reports. The window
       # keeps a brief drop from clearing alerts, and is shorter than any delay below.
       - record: convergence:gatekeeper_pods_stale
         expr: |
@@ -10,12 +10,13 @@ groups:
             max_over_time(convergence_watch_up{system="gatekeeper", resource="pods"}[4m])
           ) == 0
 
-      # Clusters whose exporter went quiet just now. Their clocks keep running through a restart.
+      # Clusters whose exporter has just stopped reporting. Their alerts' delays keep running.
       - record: convergence:gatekeeper_restarting
         expr: |
           group by (cluster) (max_over_time(convergence_objects{system="gatekeeper"}[4m]))
           unless on (cluster) convergence_objects{system="gatekeeper"}
 
+      # Policies that are not converged, whatever the reason.
       - record: convergence:gatekeeper_unconverged
         expr: |
           group by (cluster, kind, namespace, name) (
@@ -24,15 +25,15 @@ groups:
           )
           or (convergence:gatekeeper_unconverged and on (cluster) convergence:gatekeeper_restarting)
 
-      # Policies that some admission replicas lack. With --gatekeeper.audit-only there is no
-      # webhook alert to speak for a policy with no Ready replica, so it counts here.
+      # Policies that some admission replicas lack. With --gatekeeper.audit-only no webhook alert
+      # reports a policy with no Ready replica, so it counts here.
       - record: convergence:gatekeeper_under_enforced
         expr: |
           convergence:gatekeeper_unconverged
           and on (cluster, kind, namespace, name) (
             max_over_time(convergence_state{system="gatekeeper", reason=~"UnderEnforced|NotLoaded|TemplateNotCurrent"}[4m])
             or (
-              max_over_time(convergence_state{system="gatekeeper", reason="NoReadyReplicas"}[4m])
+              max_over_time(convergence_state{system="gatekeeper", reason=~"NoReadyReplicas"}[4m])
               unless on (cluster) max_over_time(convergence_gatekeeper_ready_replicas{role="webhook"}[4m])
             )
           )
@@ -56,13 +57,53 @@ groups:
           and on (cluster, kind, namespace, name) convergence:gatekeeper_under_enforced
           or (convergence:gatekeeper_replica_gaps and on (cluster) convergence:gatekeeper_restarting)
 
-      - alert: GatekeeperUnderEnforced
-        expr: convergence:gatekeeper_under_enforced unless convergence:gatekeeper_lenient
-        # A new policy reaches every replica in about a second. Five minutes is no rollout.
+      - alert: GatekeeperPolicyRejected
+        expr: |
+          convergence:gatekeeper_unconverged
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict"}[4m])
+          unless convergence:gatekeeper_lenient
+        # It never heals by itself. This is time for its author to see the error and correct it.
         for: 5m
         labels:
           severity: critical
-        annotations: &under-enforced
+        annotations:
+          summary: Gatekeeper refuses a policy, for an error or a conflict.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }}/{{ $labels.name }} is refused
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}
+            {{- range query (printf "max by (role) (convergence_gatekeeper_expected_replicas{%s,role!='audit'})" $it) }}: 0 of {{ .Value }} {{ .Labels.role }} replicas enforce it as written{{ end }}.
+            An earlier version may still run.
+          runbook_url: docs/runbooks.md#gatekeeperpolicyrejected
+
+      - alert: GatekeeperPolicyRejected
+        expr: |
+          convergence:gatekeeper_unconverged
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict"}[4m])
+          and convergence:gatekeeper_lenient
+        # It never heals by itself. This is time for its author to see the error and correct it.
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Gatekeeper refuses a policy, for an error or a conflict.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }}/{{ $labels.name }} is refused
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}
+            {{- range query (printf "max by (role) (convergence_gatekeeper_expected_replicas{%s,role!='audit'})" $it) }}: 0 of {{ .Value }} {{ .Labels.role }} replicas enforce it as written{{ end }}.
+            An earlier version may still run.
+          runbook_url: docs/runbooks.md#gatekeeperpolicyrejected
+
+      - alert: GatekeeperUnderEnforced
+        expr: |
+          convergence:gatekeeper_under_enforced
+          unless convergence:gatekeeper_lenient
+        # A new policy reaches every replica in about a second, so five minutes is no rollout.
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
           summary: A Gatekeeper policy is not enforced by every replica.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
@@ -71,17 +112,45 @@ groups:
             {{ range query (printf "min(convergence_gatekeeper_enforcing_replicas{%s,role=%q})" $it .Labels.role) }}{{ .Value }}{{ end }}
             of {{ .Value }} {{ .Labels.role }} replicas enforce it{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
-            {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0)" $it) | sortByLabel "gatekeeper_pod" }}
-            {{ .Labels.gatekeeper_pod }} does not.{{ end }}
+            {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0)" $it) | sortByLabel "gatekeeper_pod" }} {{ .Labels.gatekeeper_pod }} does not.{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperunderenforced
 
       - alert: GatekeeperUnderEnforced
-        expr: convergence:gatekeeper_under_enforced and convergence:gatekeeper_lenient
-        # As above.
+        expr: |
+          convergence:gatekeeper_under_enforced
+          and convergence:gatekeeper_lenient
+        # A new policy reaches every replica in about a second, so five minutes is no rollout.
         for: 5m
         labels:
           severity: warning
-        annotations: *under-enforced
+        annotations:
+          summary: A Gatekeeper policy is not enforced by every replica.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }}/{{ $labels.name }} is not fully enforced
+            {{- range query (printf "max by (role) (convergence_gatekeeper_expected_replicas{%s,role!='audit'} or on () convergence_gatekeeper_expected_replicas{%s})" $it $it) }}:
+            {{ range query (printf "min(convergence_gatekeeper_enforcing_replicas{%s,role=%q})" $it .Labels.role) }}{{ .Value }}{{ end }}
+            of {{ .Value }} {{ .Labels.role }} replicas enforce it{{ end }}
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0)" $it) | sortByLabel "gatekeeper_pod" }} {{ .Labels.gatekeeper_pod }} does not.{{ end }}
+          runbook_url: docs/runbooks.md#gatekeeperunderenforced
+
+      - alert: GatekeeperNotAudited
+        expr: |
+          convergence:gatekeeper_unconverged
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"NotAudited"}[4m])
+        # The audit pod loads a policy as quickly as the webhooks do.
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: A Gatekeeper policy is enforced at admission, but not audited.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }}/{{ $labels.name }} is not fully audited
+            {{- range query (printf "min(convergence_gatekeeper_enforcing_replicas{%s,role='audit'})" $it) }}: {{ .Value }}{{ end }}
+            {{- range query (printf "max(convergence_gatekeeper_expected_replicas{%s,role='audit'})" $it) }} of {{ .Value }} audit replicas hold it{{ end }}.
+          runbook_url: docs/runbooks.md#gatekeepernotaudited
 
       - alert: GatekeeperReplicaBehind
         expr: |
@@ -90,15 +159,16 @@ groups:
             convergence:gatekeeper_replica_gaps
             unless on (cluster, kind, namespace, name) convergence:gatekeeper_lenient
           )
-        # No later than GatekeeperUnderEnforced, so that it can inhibit that alert.
+        # It fires no later than GatekeeperUnderEnforced, so that it can inhibit that alert.
         for: 5m
         labels:
           severity: critical
-        annotations: &replica-behind
+        annotations:
           summary: A Gatekeeper replica answers requests without policies that others have.
           description: >-
+            {{ $it := printf "cluster=%q,gatekeeper_pod=%q" $labels.cluster $labels.gatekeeper_pod -}}
             {{ $labels.gatekeeper_pod }} is Ready, but does not enforce {{ $value }} of
-            {{ range query (printf "count(group by (kind, namespace, name) (convergence_gatekeeper_replica_enforcing{cluster=%q,gatekeeper_pod=%q}))" $labels.cluster $labels.gatekeeper_pod) }}{{ .Value }}{{ else }}its{{ end }}
+            {{- range query (printf "count(group by (kind, namespace, name) (convergence_gatekeeper_replica_enforcing{%s}))" $it) }} {{ .Value }}{{ else }} its{{ end }}
             policies.
           runbook_url: docs/runbooks.md#gatekeeperreplicabehind
 
@@ -109,44 +179,18 @@ groups:
             convergence:gatekeeper_replica_gaps
             unless on (cluster, kind, namespace, name) convergence:gatekeeper_lenient
           )
-        # As above.
+        # It fires no later than GatekeeperUnderEnforced, so that it can inhibit that alert.
         for: 5m
         labels:
           severity: warning
-        annotations: *replica-behind
-
-      - alert: GatekeeperPolicyRejected
-        expr: |
-          convergence:gatekeeper_unconverged
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict"}[4m])
-          unless convergence:gatekeeper_lenient
-        # It never heals by itself. This is time for its author to see the error and correct it.
-        for: 5m
-        labels:
-          severity: critical
-        annotations: &rejected
-          summary: Gatekeeper refuses a policy, for an error or a conflict.
+        annotations:
+          summary: A Gatekeeper replica answers requests without policies that others have.
           description: >-
-            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }}/{{ $labels.name }} is refused
-            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}
-            {{- range query (printf "max by (role) (convergence_gatekeeper_expected_replicas{%s,role!='audit'})" $it) }}:
-            0 of {{ .Value }} {{ .Labels.role }} replicas enforce it as written{{ end }}.
-            An earlier version may still run.
-          runbook_url: docs/runbooks.md#gatekeeperpolicyrejected
-
-      - alert: GatekeeperPolicyRejected
-        expr: |
-          convergence:gatekeeper_unconverged
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict"}[4m])
-          and convergence:gatekeeper_lenient
-        # As above.
-        for: 5m
-        labels:
-          severity: warning
-        annotations: *rejected
+            {{ $it := printf "cluster=%q,gatekeeper_pod=%q" $labels.cluster $labels.gatekeeper_pod -}}
+            {{ $labels.gatekeeper_pod }} is Ready, but does not enforce {{ $value }} of
+            {{- range query (printf "count(group by (kind, namespace, name) (convergence_gatekeeper_replica_enforcing{%s}))" $it) }} {{ .Value }}{{ else }} its{{ end }}
+            policies.
+          runbook_url: docs/runbooks.md#gatekeeperreplicabehind
 
       - alert: GatekeeperWebhookDown
         expr: |
@@ -165,7 +209,8 @@ groups:
           severity: critical
         annotations:
           summary: No Gatekeeper webhook replica is Ready.
-          description: 0 {{ $labels.role }} replicas are Ready, so none of its {{ $value }} policies is enforced.
+          description: >-
+            0 {{ $labels.role }} replicas are Ready, so none of its {{ $value }} policies is enforced.
           runbook_url: docs/runbooks.md#gatekeeperwebhookdown
 
       - alert: GatekeeperWebhookUnregistered
@@ -175,15 +220,15 @@ groups:
               last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
             )
           )
-          and on (cluster, role)
-          max by (cluster, role) (last_over_time(convergence_gatekeeper_webhook_registered[4m])) == 0
+          and on (cluster, role) max by (cluster, role) (last_over_time(convergence_gatekeeper_webhook_registered[4m])) == 0
         # Some installers delete the configuration and make it again during an upgrade.
         for: 5m
         labels:
           severity: critical
         annotations:
           summary: The API server is not configured to call Gatekeeper.
-          description: The {{ $labels.role }} is not registered, so none of its {{ $value }} policies is enforced.
+          description: >-
+            The {{ $labels.role }} is not registered, so none of its {{ $value }} policies is enforced.
           runbook_url: docs/runbooks.md#gatekeeperwebhookunregistered
 
       - alert: GatekeeperWebhookFailingOpen
@@ -191,13 +236,14 @@ groups:
           sum by (cluster, name) (
             rate(apiserver_admission_webhook_fail_open_count{name=~".*gatekeeper.*"}[5m])
           ) > 0
-        # Twice the window, so that one burst, as when a replica is replaced, stays silent.
+        # This is twice the window, so that the one burst of a replaced replica is silent.
         for: 10m
         labels:
           severity: critical
         annotations:
           summary: The API server cannot reach Gatekeeper, and admits requests unchecked.
-          description: Calls to {{ $labels.name }} fail, and {{ $value | printf "%.3g" }} requests a second are let in unchecked.
+          description: >-
+            Calls to {{ $labels.name }} fail, and {{ $value | printf "%.3g" }} requests a second are let in unchecked.
           runbook_url: docs/runbooks.md#gatekeeperwebhookfailingopen
 
       - alert: GatekeeperAuditDown
@@ -213,7 +259,8 @@ groups:
           severity: warning
         annotations:
           summary: No Gatekeeper audit pod is Ready.
-          description: 0 audit replicas are Ready, so violations that already exist are not found.
+          description: >-
+            0 audit replicas are Ready, so violations that already exist are not found.
           runbook_url: docs/runbooks.md#gatekeeperauditdown
 
       - alert: GatekeeperAuditStale
@@ -225,23 +272,6 @@ groups:
           severity: warning
         annotations:
           summary: Gatekeeper's audit has not finished for over an hour.
-          description: The newest audit result is {{ $value | humanizeDuration }} old.
-          runbook_url: docs/runbooks.md#gatekeeperauditstale
-
-      - alert: GatekeeperNotAudited
-        expr: |
-          convergence:gatekeeper_unconverged
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="gatekeeper", reason="NotAudited"}[4m])
-        # The audit pod loads a policy as quickly as the webhooks do.
-        for: 5m
-        labels:
-          severity: warning
-        annotations:
-          summary: A Gatekeeper policy is enforced at admission, but not audited.
           description: >-
-            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q,role='audit'" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }}/{{ $labels.name }} is not fully audited
-            {{- range query (printf "min(convergence_gatekeeper_enforcing_replicas{%s})" $it) }}: {{ .Value }}{{ end }}
-            {{- range query (printf "max(convergence_gatekeeper_expected_replicas{%s})" $it) }} of {{ .Value }} audit replicas hold it{{ end }}.
-          runbook_url: docs/runbooks.md#gatekeepernotaudited
+            The newest audit result is {{ $value | humanizeDuration }} old.
+          runbook_url: docs/runbooks.md#gatekeeperauditstale

@@ -1,9 +1,9 @@
-# docs/alerts.md explains the patterns that these rules share.
+# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.
 groups:
   - name: convergence-kanister
     rules:
-      # The progress of each object that is not converged, 0 if it has none. The last part holds
-      # it while the exporter restarts, so that no clock starts again.
+      # The progress of each object that is not converged, or 0 if it has none. The last part keeps
+      # the series while the exporter restarts, so that no alert's delay starts again.
       - record: convergence:kanister_unconverged:progress
         expr: |
           (
@@ -17,12 +17,11 @@ groups:
             unless on (cluster) convergence_objects{system="kanister"}
           )
 
+      # The age of the last success of each action that is named like a backup.
       - record: convergence:kanister_backup_age:seconds
         expr: |
           time() - max by (cluster, namespace, action, blueprint, object_kind, object_namespace, object_name) (
-            last_over_time(
-              convergence_kanister_target_last_success_timestamp_seconds{action=~"(?i).*backup.*", action!~"(?i).*(delete|remove|prune|restore).*"}[4m]
-            )
+            last_over_time(convergence_kanister_target_last_success_timestamp_seconds{action=~"(?i).*backup.*", action!~"(?i).*(delete|remove|prune|restore).*"}[4m])
           )
 
       # The second part is for an ActionSet that has no target to be named by.
@@ -48,9 +47,8 @@ groups:
         annotations:
           summary: The newest run of a Kanister action did not succeed.
           description: >-
-            {{ if $labels.name }}{{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} ended with 0 actions run.
-            {{- else }}The newest finished {{ $labels.action }} of {{ $labels.object_kind }}
-            {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} did not succeed
+            {{ if $labels.name }}{{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} ended with 0 actions run.
+            {{- else }}The newest finished {{ $labels.action }} of {{ $labels.object_kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} did not succeed
             (Blueprint {{ $labels.blueprint }}, ActionSets in {{ $labels.namespace }}).{{ end }}
           runbook_url: docs/runbooks.md#kanisteractionfailing
 
@@ -58,8 +56,7 @@ groups:
         expr: |
           convergence:kanister_unconverged:progress
           unless convergence:kanister_unconverged:progress > max_over_time(convergence:kanister_unconverged:progress[3h] offset 1m)
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="kanister", state="progressing"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="kanister", state="progressing"}[4m])
         # A healthy phase that moves a large volume shows no progress for hours.
         for: 6h
         labels:
@@ -68,7 +65,7 @@ groups:
           summary: A Kanister ActionSet has finished no phase for hours.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has stayed at {{ $value | humanizePercentage }} of its phases
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} has stayed at {{ $value | humanizePercentage }} of its phases
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "group by (phase) (convergence_kanister_phase_state{%s,state='running'})" $it) | sortByLabel "phase" }} Phase {{ .Labels.phase }} is running.{{ end }}
           runbook_url: docs/runbooks.md#kanisteractionsetstalled
@@ -79,7 +76,7 @@ groups:
           unless convergence:kanister_backup_age:seconds <= 2 * max by (cluster, namespace, action, blueprint, object_kind, object_namespace, object_name) (
             last_over_time(convergence_kanister_target_success_interval_seconds[4m])
           )
-        # The threshold holds the slack. This only rides out a run that is about to finish.
+        # The threshold holds the slack. This only waits for a run that is about to finish.
         for: 15m
         labels:
           severity: critical

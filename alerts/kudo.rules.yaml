@@ -1,9 +1,9 @@
-# docs/alerts.md explains the patterns that these rules share.
+# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.
 groups:
   - name: convergence-kudo
     rules:
-      # The progress of each object that is not converged, 0 if it has none. The last part holds
-      # it while the exporter restarts, so that no clock starts again.
+      # The progress of each object that is not converged, or 0 if it has none. The last part keeps
+      # the series while the exporter restarts, so that no alert's delay starts again.
       - record: convergence:kudo_unconverged:progress
         expr: |
           (
@@ -20,8 +20,7 @@ groups:
       - alert: KudoPlanFailed
         expr: |
           convergence:kudo_unconverged:progress
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="kudo", state="failed"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="kudo", state="failed"}[4m])
         # KUDO never retries it. This is time for whoever started the plan to start another.
         for: 5m
         labels:
@@ -30,7 +29,7 @@ groups:
           summary: A KUDO plan ended in a fatal error.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has failed with {{ $value | humanizePercentage }} of the steps complete
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} has failed with {{ $value | humanizePercentage }} of the steps complete
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "group by (plan) (convergence_kudo_plan_status{%s,status='FATAL_ERROR'})" $it) | sortByLabel "plan" }} Plan {{ .Labels.plan }} is FATAL_ERROR.{{ end }}
             {{- range query (printf "group by (phase, step, status) (convergence_kudo_step_status{%s,status=~'IN_PROGRESS|ERROR|FATAL_ERROR'})" $it) | sortByLabel "step" }} Step {{ .Labels.phase }}/{{ .Labels.step }} is {{ .Labels.status }}.{{ end }}
@@ -39,8 +38,7 @@ groups:
       - alert: KudoInstanceNotReady
         expr: |
           convergence:kudo_unconverged:progress
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="kudo", reason="ResourcesNotReady"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="kudo", reason="ResourcesNotReady"}[4m])
         # Every node drain leaves a pod of a stateful set unready for some minutes.
         for: 15m
         labels:
@@ -49,7 +47,7 @@ groups:
           summary: A KUDO Instance's plan is complete, but its resources are not ready.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} completed
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} completed
             {{- range query (printf "group by (plan) (convergence_kudo_deciding_plan_info{%s})" $it) }} plan {{ .Labels.plan }}{{ else }} no plan{{ end }}, but its resources are not ready.
           runbook_url: docs/runbooks.md#kudoinstancenotready
 
@@ -57,8 +55,7 @@ groups:
         expr: |
           convergence:kudo_unconverged:progress
           unless convergence:kudo_unconverged:progress > max_over_time(convergence:kudo_unconverged:progress[30m] offset 1m)
-          unless on (cluster, kind, namespace, name)
-          ALERTS{alertstate="firing", alertname=~"KudoPlanFailed|KudoInstanceNotReady|ConvergenceStatusUnknown"}
+          unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"KudoPlanFailed|KudoInstanceNotReady|ConvergenceStatusUnknown"}
         # One step can roll a whole stateful set, pod by pod.
         for: 1h
         labels:
@@ -67,7 +64,7 @@ groups:
           summary: A KUDO plan has stopped advancing.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has stayed at {{ $value | humanizePercentage }} of the steps of
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} has stayed at {{ $value | humanizePercentage }} of the steps of
             {{- range query (printf "group by (plan) (convergence_kudo_deciding_plan_info{%s})" $it) }} plan {{ .Labels.plan }}{{ else }} no plan{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "group by (phase, step, status) (convergence_kudo_step_status{%s,status=~'IN_PROGRESS|ERROR|FATAL_ERROR'})" $it) | sortByLabel "step" }} Step {{ .Labels.phase }}/{{ .Labels.step }} is {{ .Labels.status }}.{{ end }}

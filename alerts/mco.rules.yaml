@@ -1,9 +1,9 @@
-# docs/alerts.md explains the patterns that these rules share.
+# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.
 groups:
   - name: convergence-mco
     rules:
-      # The progress of each object that is not converged, 0 if it has none. The last part holds
-      # it while the exporter restarts, so that no clock starts again.
+      # The progress of each object that is not converged, or 0 if it has none. The last part keeps
+      # the series while the exporter restarts, so that no alert's delay starts again.
       - record: convergence:mco_unconverged:progress
         expr: |
           (
@@ -20,8 +20,7 @@ groups:
       - alert: MachineConfigNodeDegraded
         expr: |
           convergence:mco_unconverged:progress
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="mco", kind="MachineConfigNode", state=~"degraded|failed"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="mco", kind="MachineConfigNode", state=~"degraded|failed"}[4m])
         # Drain errors are routine while pods wait for their disruption budgets.
         for: 30m
         labels:
@@ -30,7 +29,7 @@ groups:
           summary: A node cannot apply its machine config.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.name }} is degraded
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} is degraded
             {{- range query (printf "group by (step) (convergence_mco_node_step{%s})" $it) }} at step {{ .Labels.step }}{{ else }} with no step under way{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
           runbook_url: docs/runbooks.md#machineconfignodedegraded
@@ -39,8 +38,7 @@ groups:
         expr: |
           convergence:mco_unconverged:progress{kind="MachineConfigNode"}
           unless convergence:mco_unconverged:progress > max_over_time(convergence:mco_unconverged:progress[30m] offset 1m)
-          unless on (cluster, kind, namespace, name)
-          ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
+          unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
         # A drain, or the reboot of a bare-metal host, can take half an hour.
         for: 1h
         labels:
@@ -49,7 +47,7 @@ groups:
           summary: A node's update has stopped advancing.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.name }} has stayed at {{ $value | humanizePercentage }} of its update,
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} has stayed at {{ $value | humanizePercentage }} of its update,
             {{- range query (printf "group by (step) (convergence_mco_node_step{%s})" $it) }} at step {{ .Labels.step }}{{ else }} with no step under way{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
           runbook_url: docs/runbooks.md#machineconfignodestuck
@@ -57,8 +55,7 @@ groups:
       - alert: MachineConfigPoolDegraded
         expr: |
           convergence:mco_unconverged:progress
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="mco", kind="MachineConfigPool", state=~"degraded|failed"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="mco", kind="MachineConfigPool", state=~"degraded|failed"}[4m])
         # The controller retries, and a race at the start of an update heals within minutes.
         for: 15m
         labels:
@@ -67,7 +64,7 @@ groups:
           summary: A machine config pool is degraded.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.name }} is degraded
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} is degraded
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}
             {{- range query (printf "min(convergence_mco_pool_updated_machines{%s})" $it) }}: {{ .Value }}{{ end }}
             {{- range query (printf "max(convergence_mco_pool_machines{%s})" $it) }} of {{ .Value }} machines are updated{{ end }}
@@ -79,8 +76,7 @@ groups:
           convergence:mco_unconverged:progress{kind="MachineConfigPool"}
           unless convergence:mco_unconverged:progress > max_over_time(convergence:mco_unconverged:progress[90m] offset 1m)
           unless on (cluster, kind, namespace, name) convergence_state{system="mco", reason="Paused"}
-          unless on (cluster, kind, namespace, name)
-          ALERTS{alertstate="firing", alertname=~"MachineConfigPoolDegraded|ConvergenceStatusUnknown"}
+          unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"MachineConfigPoolDegraded|ConvergenceStatusUnknown"}
         # It advances one node at a time, and a slow node takes over an hour.
         for: 3h
         labels:
@@ -89,7 +85,7 @@ groups:
           summary: A machine config pool's update has stopped advancing.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.name }} has stopped advancing
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} has stopped advancing
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}
             {{- range query (printf "min(convergence_mco_pool_updated_machines{%s})" $it) }}: {{ .Value }}{{ end }}
             {{- range query (printf "max(convergence_mco_pool_machines{%s})" $it) }} of {{ .Value }} machines are updated{{ end }}
@@ -100,8 +96,7 @@ groups:
         expr: |
           convergence:mco_unconverged:progress{kind="MachineConfiguration"}
           unless on (cluster, kind, namespace, name) convergence_state{system="mco", reason="NoStatus"}
-          unless on (cluster, kind, namespace, name)
-          ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
+          unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
         # Boot images are updated within minutes, but an upgrade restarts the operator that does it.
         for: 1h
         labels:
@@ -110,6 +105,6 @@ groups:
           summary: The Machine Config Operator's own settings are not in effect.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.name }} is not converged
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} is not converged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
           runbook_url: docs/runbooks.md#machineconfigurationdegraded

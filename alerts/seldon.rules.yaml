@@ -1,9 +1,9 @@
-# docs/alerts.md explains the patterns that these rules share.
+# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.
 groups:
   - name: convergence-seldon
     rules:
-      # The progress of each object that is not converged, 0 if it has none. The last part holds
-      # it while the exporter restarts, so that no clock starts again.
+      # The progress of each object that is not converged, or 0 if it has none. The last part keeps
+      # the series while the exporter restarts, so that no alert's delay starts again.
       - record: convergence:seldon_unconverged:progress
         expr: |
           (
@@ -20,8 +20,7 @@ groups:
       - alert: SeldonModelPartiallyAvailable
         expr: |
           convergence:seldon_unconverged:progress
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="seldon", kind="Model", state="degraded"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind="Model", state="degraded"}[4m])
         # Scheduling fails for some minutes while an autoscaler adds Server replicas and nodes.
         for: 10m
         labels:
@@ -30,7 +29,7 @@ groups:
           summary: A Seldon Model is degraded.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} has
             {{- range query (printf "min(convergence_seldon_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
             {{- range query (printf "max(convergence_seldon_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
@@ -39,8 +38,7 @@ groups:
       - alert: SeldonModelUnavailable
         expr: |
           convergence:seldon_unconverged:progress
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="seldon", kind="Model", state="failed"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind="Model", state="failed"}[4m])
         # Nothing serves, so this waits only for one Server pod to be replaced.
         for: 5m
         labels:
@@ -49,7 +47,7 @@ groups:
           summary: No replica of a Seldon Model is available.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} has
             {{- range query (printf "min(convergence_seldon_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
             {{- range query (printf "max(convergence_seldon_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
@@ -58,8 +56,7 @@ groups:
       - alert: SeldonServerNotReady
         expr: |
           convergence:seldon_unconverged:progress{kind="Server"}
-          unless on (cluster, kind, namespace, name)
-          ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
+          unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
         # Its pods are replaced one at a time and pull large images, and its status shows no progress.
         for: 30m
         labels:
@@ -68,7 +65,7 @@ groups:
           summary: A Seldon Server is not ready.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} is not ready
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} is not ready
             {{- range query (printf "max(convergence_seldon_desired_replicas{%s})" $it) }} with its {{ .Value }} desired replicas{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
           runbook_url: docs/runbooks.md#seldonservernotready
@@ -76,17 +73,16 @@ groups:
       - alert: SeldonPipelineDegraded
         expr: |
           convergence:seldon_unconverged:progress
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="seldon", kind=~"Pipeline|Experiment", state="failed"}[4m])
-        # No sooner than the alerts of its Models, which name the cause.
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind=~"Pipeline|Experiment", state="failed"}[4m])
+        # It fires no sooner than the alerts of its Models, which name the cause.
         for: 10m
         labels:
           severity: critical
-        annotations: &pipeline
+        annotations:
           summary: A Seldon Pipeline or Experiment is not fully available.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} is {{ $value | humanizePercentage }} available
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} is {{ $value | humanizePercentage }} available
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "min by (member) (convergence_seldon_member_progress_ratio{%s}) < 1" $it) | sortByLabel "member" }} {{ .Labels.member }} is at {{ .Value | humanizePercentage }}.{{ end }}
           runbook_url: docs/runbooks.md#seldonpipelinedegraded
@@ -94,20 +90,25 @@ groups:
       - alert: SeldonPipelineDegraded
         expr: |
           convergence:seldon_unconverged:progress
-          and on (cluster, kind, namespace, name)
-          max_over_time(convergence_state{system="seldon", kind=~"Pipeline|Experiment", state="degraded"}[4m])
-        # As above.
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind=~"Pipeline|Experiment", state="degraded"}[4m])
+        # It fires no sooner than the alerts of its Models, which name the cause.
         for: 10m
         labels:
           severity: warning
-        annotations: *pipeline
+        annotations:
+          summary: A Seldon Pipeline or Experiment is not fully available.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} is {{ $value | humanizePercentage }} available
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "min by (member) (convergence_seldon_member_progress_ratio{%s}) < 1" $it) | sortByLabel "member" }} {{ .Labels.member }} is at {{ .Value | humanizePercentage }}.{{ end }}
+          runbook_url: docs/runbooks.md#seldonpipelinedegraded
 
       - alert: SeldonRolloutStuck
         expr: |
           convergence:seldon_unconverged:progress{kind!="Server"}
           unless convergence:seldon_unconverged:progress > max_over_time(convergence:seldon_unconverged:progress[15m] offset 1m)
-          unless on (cluster, kind, namespace, name)
-          ALERTS{alertstate="firing", alertname=~"SeldonModel.+|SeldonPipelineDegraded|ConvergenceStatusUnknown"}
+          unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"SeldonModel.+|SeldonPipelineDegraded|ConvergenceStatusUnknown"}
         # One replica of a large model can take many minutes to download and load.
         for: 30m
         labels:
@@ -116,6 +117,6 @@ groups:
           summary: A Seldon rollout has stopped advancing.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
-            {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} is not converged and has stayed at {{ $value | humanizePercentage }}
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} is not converged and has stayed at {{ $value | humanizePercentage }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
           runbook_url: docs/runbooks.md#seldonrolloutstuck

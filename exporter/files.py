@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
 
-Stamps: TypeAlias = list[tuple[int, int, int] | None]
+FileVersions: TypeAlias = list[tuple[int, int, int] | None]
 
 
-def stamps(files: Iterable[Path]) -> Stamps:
-    return [_stamp(file) for file in files]
+def file_versions(files: Iterable[Path]) -> FileVersions:
+    return [_version(file) for file in files]
 
 
-def _stamp(file: Path) -> tuple[int, int, int] | None:
+def _version(file: Path) -> tuple[int, int, int] | None:
     try:
         found = file.stat()
     except OSError:

@@ -13,6 +13,20 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"started_cluster", "browser"} & set(item.fixturenames):
+            item.add_marker("programs")
+
+
+@pytest.fixture(autouse=True)
+def programs_only_where_marked(request, monkeypatch):
+    """`make quick` runs the unmarked tests on a machine that may have none of the programs."""
+    if not request.node.get_closest_marker("programs"):
+        monkeypatch.setattr("tools.setup.programs.search_path", lambda: "")
+
+
 @pytest.fixture(scope="session")
 def started_cluster(tmp_path_factory):
     with ApiServer(tmp_path_factory.mktemp("apiserver")) as server:

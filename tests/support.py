@@ -9,9 +9,9 @@ from pathlib import Path
 from exporter.demo import objects as make
 from exporter.dumps import Dump
 from exporter.dumps.documents import unwrap
+from exporter.exposition.blocks import as_text
 from exporter.model import Settings
 from exporter.store import Store
-from exporter.store.blocks import as_text
 from exporter.systems import SYSTEMS
 from tools.rig.scrape import Scrape
 from tools.setup import ROOT
@@ -20,6 +20,7 @@ SHARED = ROOT.parent / "shared"
 REPLICAS = ["webhook-a", "webhook-b", "webhook-c"]
 EVERYONE = ["audit-a", *REPLICAS]
 GONE = ...
+MOCKED_SERVER = "http://127.0.0.1:1"
 
 
 @dataclass
@@ -119,3 +120,11 @@ def verdict_of(store, name):
 def sample_system(page):
     """The source of the first Python example on a Markdown page."""
     return re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+
+
+def minimal_kubeconfig(path, server):
+    path.write_text(
+        "current-context: c\ncontexts: [{name: c, context: {cluster: k}}]\n"
+        f"clusters: [{{name: k, cluster: {{server: '{server}'}}}}]"
+    )
+    return path

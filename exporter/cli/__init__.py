@@ -1,5 +1,7 @@
 """The command line. Whatever goes wrong here is one line on standard error, and exit 2."""
 
+import sys
+from collections.abc import Sequence
 from typing import NoReturn
 
 import click
@@ -34,12 +36,13 @@ def command() -> None:
 
 def main() -> NoReturn:
     runtime.tune()
-    runtime.leave(_run())
+    runtime.exit_now(run(sys.argv[1:]))
 
 
-def _run() -> int:
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and give its exit code."""
     try:
-        return int(command.main(prog_name="convergence-exporter", standalone_mode=False) or 0)
+        return int(command.main(arguments, "convergence-exporter", standalone_mode=False) or 0)
     except SystemExit as request:
         return int(request.code or 0)
     except click.Abort:
@@ -47,13 +50,13 @@ def _run() -> int:
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.ClickException as error:
-        _complain(error.format_message())
+        _print_error(error.format_message())
     except (ClusterError, DumpError, WebConfigError) as error:
-        _complain(str(error))
+        _print_error(str(error))
     except OSError as error:
-        _complain(f"cannot write the answer: {error.strerror}")
+        _print_error(f"cannot write the answer: {error.strerror}")
     return _NO_ANSWER
 
 
-def _complain(message: str) -> None:
+def _print_error(message: str) -> None:
     click.echo(f"error: {printable(message)}", err=True)

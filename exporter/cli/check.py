@@ -3,20 +3,19 @@
 import contextlib
 import os
 import sys
-from typing import Any
 
 import click
 
-from exporter.cli import logs, values
-from exporter.cli.flags import flag, make_credentials, make_store, shared_flags
+from exporter.cli import values
+from exporter.cli.flags import SharedFlags, flag, shared_flags
 from exporter.cli.outcome import Name, Outcome, assess
 from exporter.cli.table import summary, table
 from exporter.cli.waiting import wait_for
 from exporter.dumps import read_dump
+from exporter.exposition.blocks import as_text
 from exporter.live import Monitor, Timing
 from exporter.model.health import Health
 from exporter.store import Store
-from exporter.store.blocks import as_text
 from exporter.text import json_safe, printable
 
 
@@ -32,7 +31,13 @@ from exporter.text import json_safe, printable
 @flag("--output", "-o", type=click.Choice(["table", "json", "prometheus"]), default="table")
 @flag("--wait", type=values.DURATION, help="Block this long until all exist and are converged.")
 @shared_flags(default_log_level="error")
-def check(names: tuple[Name, ...], **given: Any) -> int:
+def check(
+    shared: SharedFlags,
+    names: tuple[Name, ...],
+    file: tuple[str, ...],
+    output: str,
+    wait: float | None,
+) -> int:
     """Judge a cluster or a saved dump once.
 
     Exits 0 if all is converged, 1 if anything is not, and 2 if there is no answer.
@@ -44,30 +49,35 @@ def check(names: tuple[Name, ...], **given: Any) -> int:
       convergence-exporter check -f must-gather/ --system mco
       kubectl get -A -o json actionsets | convergence-exporter check -f - -o json
     """
-    logs.configure(given["log_level"], given["log_format"])
-    if given["file"] and given["wait"]:
+    if file and wait:
         raise click.UsageError("--wait needs a cluster: a file given with -f does not change")
-    if names and given["output"] == "prometheus":
+    if names and output == "prometheus":
         raise click.UsageError("-o prometheus prints a whole scrape, so it takes no KIND/NAME")
-    store = make_store(given)
-    outcome = _judge(store, names, given)
-    if outcome.is_empty and (given["file"] or not outcome.gaps):
-        where = ", ".join(given["file"]) or "the cluster"
+    store = shared.make_store()
+    outcome = _judge(shared, store, names, file, wait)
+    if outcome.is_empty and (file or not outcome.unread):
+        where = ", ".join(file) or "the cluster"
         systems = ", ".join(system.name for system in store.systems)
-        causes = "".join(f"; {cause}" for cause in (outcome.gaps or outcome.notes)[:3])
+        causes = "".join(f"; {cause}" for cause in (outcome.unread or outcome.notes)[:3])
         raise click.ClickException(f"nothing to judge: no object of {systems} in {where}{causes}")
     with contextlib.suppress(BrokenPipeError):  # `| head` has seen enough; the exit code stands
-        _print(outcome, store, given["output"], show_superseded=bool(names))
+        _print(outcome, store, output, show_superseded=bool(names))
     return 0 if outcome.passed else 1
 
 
-def _judge(store: Store, names: tuple[Name, ...], given: dict[str, Any]) -> Outcome:
-    if given["file"]:
-        dump = read_dump(given["file"], store)
+def _judge(
+    shared: SharedFlags,
+    store: Store,
+    names: tuple[Name, ...],
+    file: tuple[str, ...],
+    wait: float | None,
+) -> Outcome:
+    if file:
+        dump = read_dump(file, store)
         return assess(store, names, Health(), dump.gaps, dump.warnings)
-    credentials = make_credentials(given)
-    if given["wait"]:
-        return wait_for(credentials, store, names, given["wait"])
+    credentials = shared.make_credentials()
+    if wait:
+        return wait_for(credentials, store, names, wait)
     monitor = Monitor(credentials, store, Timing(watch_timeout=60))
     monitor.list_once()
     return assess(store, names, monitor.health())

@@ -1,23 +1,26 @@
-"""The flags that `serve` and `check` share, and what is made from them."""
+"""The flags that the commands share, and what is made from them."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import click
 
 from exporter.cli import logs, values
 from exporter.cluster.credentials import Credentials
-from exporter.cluster.kubeconfig import load_profile
+from exporter.cluster.kubeconfig import load_context
+from exporter.exposition.lines import label_name
 from exporter.model import NAMESPACES, Option, Settings
 from exporter.store import Store
-from exporter.store.lines import label_name
-from exporter.systems import SYSTEMS
+from exporter.systems import SYSTEMS, build_systems
 
 F = TypeVar("F", bound=Callable[..., Any])
+P = ParamSpec("P")
+T = TypeVar("T")
 
-_OPTIONS = (NAMESPACES, *(option for system in SYSTEMS.values() for option in system.options))
+_GIVEN_OPTIONS = "exporter.options"
 
 
 def _identifier(name: str) -> str:
@@ -32,19 +35,49 @@ def flag(name: str, *short: str, **details: Any) -> Callable[[F], F]:
 
 
 def _system_flag(option: Option[Any]) -> Callable[[F], F]:
-    if option.syntax == "switch":
-        return flag(option.flag, is_flag=True, help=option.help)
-    return flag(
-        option.flag,
-        type=values.NAMESPACE if option.syntax == "namespace" else values.SELECTOR,
-        multiple=isinstance(option.default, tuple),
-        default=option.default or None,
-        help=option.help,
-    )
+    """Its value goes into the `Settings`, since no command knows the systems' flags by name."""
+
+    def remember(context: click.Context, _: click.Parameter, value: object) -> None:
+        if value not in (None, ()):
+            context.meta.setdefault(_GIVEN_OPTIONS, {})[option] = value
+
+    details: dict[str, Any] = {"is_flag": True}
+    if option.syntax != "switch":
+        details = {
+            "type": values.BY_SYNTAX[option.syntax],
+            "multiple": isinstance(option.default, tuple),
+            "default": option.default or None,
+        }
+    return flag(option.flag, help=option.help, expose_value=False, callback=remember, **details)
 
 
-def shared_flags(default_log_level: str) -> Callable[[F], F]:
-    flags: list[Callable[[F], F]] = [
+@dataclass(frozen=True)
+class SharedFlags:
+    kubeconfig: str | None
+    context: str | None
+    systems: tuple[str, ...]
+    settings: Settings
+    object_labels: tuple[str, ...]
+
+    def make_store(self) -> Store:
+        keys: dict[str, str] = {}
+        for key in self.object_labels:
+            name = label_name(key)
+            if (other := keys.setdefault(name, key)) != key:
+                raise click.UsageError(f"--object-label {other} and {key} both give {name}")
+        systems = build_systems(self.settings, self.systems)
+        return Store(systems, self.settings, tuple(keys.values()))
+
+    def make_credentials(self) -> Credentials:
+        return Credentials(partial(load_context, self.kubeconfig, self.context))
+
+
+def shared_flags(
+    default_log_level: str,
+) -> Callable[[Callable[Concatenate[SharedFlags, P], T]], Callable[..., T]]:
+    """Add the shared flags to a command, which gets their values as its first argument."""
+    options = (NAMESPACES, *(option for system in SYSTEMS.values() for option in system.options))
+    flags = [
         flag("--kubeconfig", metavar="FILE", help="Else as kubectl does, else in-cluster."),
         flag("--context", metavar="NAME", help="The kubeconfig's context to use."),
         flag(
@@ -53,7 +86,7 @@ def shared_flags(default_log_level: str) -> Callable[[F], F]:
             multiple=True,
             help=f"Read only this system; repeatable. One of {', '.join(SYSTEMS)}.",
         ),
-        *map(_system_flag, _OPTIONS),
+        *map(_system_flag, options),
         flag(
             "--object-label",
             type=values.LABEL,
@@ -64,24 +97,25 @@ def shared_flags(default_log_level: str) -> Callable[[F], F]:
         flag("--log.format", type=click.Choice(["text", "json"], False), default="text"),
     ]
 
-    def decorate(function: F) -> F:
+    def decorate(command: Callable[Concatenate[SharedFlags, P], T]) -> Callable[..., T]:
+        @wraps(command)
+        def run(
+            kubeconfig: str | None,
+            context: str | None,
+            system: tuple[str, ...],
+            object_label: tuple[str, ...],
+            log_level: str,
+            log_format: str,
+            *own: P.args,
+            **own_by_name: P.kwargs,
+        ) -> T:
+            logs.configure(log_level, log_format)
+            settings = Settings(click.get_current_context().meta.get(_GIVEN_OPTIONS))
+            shared = SharedFlags(kubeconfig, context, system, settings, object_label)
+            return command(shared, *own, **own_by_name)
+
         for each in reversed(flags):
-            function = each(function)
-        return function
+            each(run)
+        return run
 
     return decorate
-
-
-def make_store(given: Mapping[str, Any]) -> Store:
-    chosen = [each for name, each in SYSTEMS.items() if name in (given["system"] or SYSTEMS)]
-    settings = {option: given[_identifier(option.flag)] for option in _OPTIONS}
-    keys: dict[str, str] = {}
-    for key in given["object_label"]:
-        if (other := keys.setdefault(label_name(key), key)) != key:
-            raise click.UsageError(f"--object-label {other} and {key} both give {label_name(key)}")
-    stated = {option: value for option, value in settings.items() if value is not None}
-    return Store(chosen, Settings(stated), tuple(keys.values()))
-
-
-def make_credentials(given: Mapping[str, Any]) -> Credentials:
-    return Credentials(partial(load_profile, given["kubeconfig"], given["context"]))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from exporter.model.health import Health
@@ -30,10 +30,9 @@ class Name:
         if row.name != self.name:
             return False
         word, _, group = self.kind.lower().partition(".")
-        plural, _, row_group = row.resource.partition(".")
-        singular = row.kind.lower().partition(".")[0]
+        singular, plural = row.api_kind.lower(), row.resource.partition(".")[0]
         spellings = (singular, plural, f"{singular}s", f"{singular}es", f"{singular[:-1]}ies")
-        return word in spellings and group in ("", row_group)
+        return word in spellings and group in ("", row.group)
 
 
 @dataclass(frozen=True)
@@ -41,13 +40,13 @@ class Outcome:
     rows: list[Row]
     missing: list[Name]
     # What could not be read, and might have changed the answer.
-    gaps: list[str]
+    unread: list[str]
     notes: list[str]
 
     @property
     def answer(self) -> Answer:
         absent = [f"{name} does not exist" for name in self.missing]
-        return Answer(self.rows, absent + self.gaps + self.notes)
+        return Answer(self.rows, absent + self.unread + self.notes)
 
     @property
     def is_empty(self) -> bool:
@@ -56,14 +55,14 @@ class Outcome:
     @property
     def passed(self) -> bool:
         unwell = any(row.needs_attention for row in self.rows)
-        return bool(self.rows) and not (unwell or self.missing or self.gaps)
+        return bool(self.rows) and not (unwell or self.missing or self.unread)
 
 
 def assess(
     store: Store,
     names: Sequence[Name],
     health: Health,
-    gaps: Sequence[str] = (),
+    unread: Sequence[str] = (),
     notes: Sequence[str] = (),
 ) -> Outcome:
     answer = store.answer()
@@ -71,10 +70,8 @@ def assess(
     missing = [name for name in names if not any(map(name.matches, rows))]
     # Named objects are not held up by what cannot be read of other systems.
     involved = {row.system for row in rows} if names and not missing else None
-    aside = [
-        watch.problem
-        for watch in health.watches
-        if not watch.up and involved is not None and watch.system not in involved
-    ]
-    blocking = [problem for problem in health.problems if problem not in aside]
-    return Outcome(rows, missing, [*blocking, *gaps], [*aside, *answer.warnings, *notes])
+    elsewhere = [w for w in health.watches if involved is not None and w.system not in involved]
+    relevant = [w for w in health.watches if involved is None or w.system in involved]
+    aside = Health(watches=elsewhere).problems
+    blocking = replace(health, watches=relevant).problems
+    return Outcome(rows, missing, [*blocking, *unread], [*aside, *answer.warnings, *notes])

@@ -19,7 +19,7 @@ def tune() -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
-def leave(code: int) -> NoReturn:
+def exit_now(code: int) -> NoReturn:
     """End without taking the interpreter apart, which is slow with a large store and unsafe
     while watches are inside OpenSSL. All output was flushed as it was written."""
     atexit._run_exitfuncs()  # these remove key files and end exec plugins

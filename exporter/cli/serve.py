@@ -4,13 +4,12 @@ import logging
 import signal
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
 from exporter import __version__
 from exporter.cli import logs, values
-from exporter.cli.flags import flag, make_credentials, make_store, shared_flags
+from exporter.cli.flags import SharedFlags, flag, shared_flags
 from exporter.demo import Demo
 from exporter.live import Monitor, Timing
 from exporter.web import Access, Routes, Server
@@ -41,7 +40,13 @@ _listen_address = flag(
     default=Timing.watch_timeout,
     help="The longest a watch lasts, and so how long a dead link can go unseen.",
 )
-def serve(**given: Any) -> None:
+def serve(
+    shared: SharedFlags,
+    web_listen_address: tuple[str, int],
+    web_config_file: str | None,
+    discovery_interval: float,
+    watch_timeout: float,
+) -> None:
     """Watch a cluster; serve metrics and a status page.
 
     \b
@@ -51,12 +56,11 @@ def serve(**given: Any) -> None:
       convergence-exporter serve --system seldon --namespace team-a --object-label team
     """
     _exit_on_signals()
-    logs.configure(given["log_level"], given["log_format"])
-    store = make_store(given)
-    access = Access(Path(given["web_config_file"]) if given["web_config_file"] else None)
-    timing = Timing(given["discovery_interval"], given["watch_timeout"])
-    monitor = Monitor(make_credentials(given), store, timing)
-    with _listen(given["web_listen_address"], Routes(store, monitor.health), access) as server:
+    store = shared.make_store()
+    access = Access(Path(web_config_file) if web_config_file else None)
+    timing = Timing(discovery_interval, watch_timeout)
+    monitor = Monitor(shared.make_credentials(), store, timing)
+    with _listen(web_listen_address, Routes(store, monitor.health), access) as server:
         log.info("convergence-exporter %s is listening on %s", __version__, server.url)
         monitor.start()
         server.serve_forever()

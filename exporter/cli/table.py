@@ -47,7 +47,7 @@ def summary(outcome: Outcome) -> str:
         "superseded": sum(row.superseded for row in outcome.rows),
     }
     others += [f"{count} {word}" for word, count in extras.items() if count]
-    if outcome.gaps:
-        others.append(f"{counted(len(outcome.gaps), 'source')} could not be read")
+    if outcome.unread:
+        others.append(f"{counted(len(outcome.unread), 'source')} could not be read")
     total = counted(counts.total() + len(outcome.missing), "object")
     return "; ".join([f"{counts[State.CONVERGED]} of {total} converged", *others])

@@ -16,7 +16,7 @@ from exporter.text import printable
 
 # Someone is waiting, and a new policy's kind may appear at any moment.
 _TIMING = Timing(discovery_interval=1, watch_timeout=30)
-_LOOK_SECONDS = 0.2
+_POLL_SECONDS = 0.2
 _CLEAR_LINE = "\r\x1b[K"
 
 
@@ -33,19 +33,19 @@ def wait_for(
             left = deadline - time.monotonic()
             if (health.ready and outcome.passed) or left <= 0:
                 break
-            _show_progress(f"{left:.0f}s left: {_holdup(outcome)}")
-            time.sleep(min(_LOOK_SECONDS, left))
+            _show_progress(f"{left:.0f}s left: {_first_blocker(outcome)}")
+            time.sleep(min(_POLL_SECONDS, left))
     finally:
         monitor.stop()
         _show_progress("")
     if health.discovery_fault and not health.installed:
         raise click.ClickException(f"no answer in {limit:g}s: {health.problems[0]}")
     if not outcome.passed and not outcome.is_empty:
-        click.echo(f"timed out after {limit:g}s: {printable(_holdup(outcome))}", err=True)
+        click.echo(f"timed out after {limit:g}s: {printable(_first_blocker(outcome))}", err=True)
     return outcome
 
 
-def _holdup(outcome: Outcome) -> str:
+def _first_blocker(outcome: Outcome) -> str:
     unwell = (f"{r.kind}/{r.name}: {r.verdict.detail}" for r in outcome.rows if r.needs_attention)
     first = next(unwell, None) or next(iter(outcome.answer.warnings), "there is nothing to judge")
     return f"{summary(outcome)}. {first}" if len(outcome.rows) > 1 else first

@@ -12,7 +12,7 @@ import urllib3
 from requests.adapters import HTTPAdapter
 
 from exporter import __version__, limits
-from exporter.cluster.credentials import Credentials, Route
+from exporter.cluster.credentials import ConnectionSettings, Credentials
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.model.decoding import decode_envelope
 from exporter.text import clipped
@@ -37,19 +37,19 @@ class Status(msgspec.Struct):
 
 
 class _Adapter(HTTPAdapter):
-    """Uses the route's TLS context as it is. Left alone, requests would add public authorities."""
+    """Uses our TLS context as it is. Left alone, requests would add public authorities."""
 
-    def __init__(self, route: Route) -> None:
-        self._route = route
+    def __init__(self, settings: ConnectionSettings) -> None:
+        self._settings = settings
         super().__init__(pool_connections=1, pool_maxsize=1)
 
     def build_connection_pool_key_attributes(self, *arguments: Any, **named: Any) -> Any:
         host, _ = super().build_connection_pool_key_attributes(*arguments, **named)
-        tls = self._route.tls
+        tls = self._settings.tls
         pool = {
             "ssl_context": tls,
             "cert_reqs": tls.verify_mode.name,
-            "server_hostname": self._route.server_name,
+            "server_hostname": self._settings.server_name,
         }
         return host, pool if host["scheme"] == "https" else {}
 
@@ -125,7 +125,7 @@ class Connection:
 
     def __init__(self, credentials: Credentials) -> None:
         self._credentials = credentials
-        self._route: Route | None = None
+        self._settings: ConnectionSettings | None = None
         self._session = requests.Session()
         self._session.trust_env = False  # or REQUESTS_CA_BUNDLE and .netrc would apply
         self._session.headers.update(
@@ -144,12 +144,12 @@ class Connection:
         query: Mapping[str, str] | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> Iterator[Reply]:
-        route, authorization = self._credentials.current()
-        if route is not self._route:
-            self._use(route)
+        settings, authorization = self._credentials.current()
+        if settings is not self._settings:
+            self._use(settings)
         try:
             response = self._session.get(
-                route.server + path,
+                settings.server + path,
                 params=query,
                 headers={**(headers or {}), "Authorization": authorization or None},
                 timeout=(_CONNECT_SECONDS, timeout),
@@ -157,23 +157,23 @@ class Connection:
                 allow_redirects=False,
             )
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise _unreachable(error, route) from None
+            raise _connection_error(error, settings) from None
         with response:
             if response.status_code == 401:
-                self._credentials.refused()
+                self._credentials.mark_unauthorized()
             if response.status_code not in (200, 304):
-                raise _refusal(Reply(response), authorization.partition(" ")[2])
+                raise _status_error(Reply(response), authorization.partition(" ")[2])
             yield Reply(response)
 
     def close(self) -> None:
         self._session.close()
 
-    def _use(self, route: Route) -> None:
+    def _use(self, settings: ConnectionSettings) -> None:
         self.close()
-        self._route = route
+        self._settings = settings
         for scheme in ("http", "https"):
-            self._session.mount(f"{scheme}://", _Adapter(route))
-        self._session.proxies = {"all": route.proxy} if route.proxy else {}
+            self._session.mount(f"{scheme}://", _Adapter(settings))
+        self._session.proxies = {"all": settings.proxy} if settings.proxy else {}
 
 
 def decode(data: bytes | bytearray, shape: type[T]) -> T:
@@ -190,7 +190,7 @@ def _check_size(size: int, limit: int, what: str) -> None:
         raise ClusterError(Cause.TOO_LARGE, message)
 
 
-def _refusal(reply: Reply, secret: str) -> ClusterError:
+def _status_error(reply: Reply, secret: str) -> ClusterError:
     message = ""
     with contextlib.suppress(ClusterError):  # a 404's body is plain text, and a proxy's is HTML
         message = decode(reply.read(limits.MIB), Status).message
@@ -201,7 +201,7 @@ def _refusal(reply: Reply, secret: str) -> ClusterError:
     )
 
 
-def _unreachable(error: BaseException, route: Route) -> ClusterError:
+def _connection_error(error: BaseException, settings: ConnectionSettings) -> ClusterError:
     """Named by its root cause alone, since the wrappers quote URLs, which may hold passwords."""
     timed_out = isinstance(error, requests.Timeout)
     while inner := error.__cause__ or error.__context__:
@@ -210,4 +210,4 @@ def _unreachable(error: BaseException, route: Route) -> ClusterError:
     why = getattr(error, "strerror", None) or type(error).__name__
     if timed_out:
         cause, why = Cause.TIMEOUT, "it did not answer in time"
-    return ClusterError(cause, f"cannot reach the API server at {route.address}: {why}")
+    return ClusterError(cause, f"cannot reach the API server at {settings.address}: {why}")

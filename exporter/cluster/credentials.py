@@ -10,9 +10,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from exporter.cluster.errors import Cause, ClusterError
-from exporter.cluster.kubeconfig import Profile
-from exporter.cluster.plugin import Issued
-from exporter.files import stamps
+from exporter.cluster.kubeconfig import KubeconfigContext
+from exporter.cluster.plugin import ExecCredentialStatus
+from exporter.files import file_versions
 from exporter.model import seconds
 
 # Hundreds of watches meet the same 401 together, and one reload answers them all.
@@ -21,7 +21,7 @@ _RENEW_EARLY_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Route:
+class ConnectionSettings:
     """All that a connection depends on. A new one is made when this changes."""
 
     server: str
@@ -37,23 +37,23 @@ class Route:
 
 class Credentials:
     def __init__(
-        self, load: Callable[[], Profile], clock: Callable[[], float] = time.monotonic
+        self, load: Callable[[], KubeconfigContext], clock: Callable[[], float] = time.monotonic
     ) -> None:
         """Raises ClusterError for a bad kubeconfig. No plugin runs before the first request."""
         self._load = load
         self._clock = clock
         self._lock = threading.Lock()
-        self._profile = load()
-        self._stamps = stamps(self._profile.files)
-        self._issued: Issued | None = None
-        self._route = _route(self._profile, None)
-        self._had_identity = _has_identity(self._profile)
-        self._refused = False
+        self._context = load()
+        self._file_versions = file_versions(self._context.files)
+        self._credential: ExecCredentialStatus | None = None
+        self._settings = _connection_settings(self._context, None)
+        self._had_identity = _has_identity(self._context)
+        self._unauthorized = False
         self._failure: ClusterError | None = None
         self._tried_at = -float("inf")
 
-    def current(self) -> tuple[Route, str]:
-        """The route and the Authorization header. Raises rather than go on anonymously."""
+    def current(self) -> tuple[ConnectionSettings, str]:
+        """The settings and the Authorization header. Raises rather than go on anonymously."""
         with self._lock:
             if self._is_due() and self._clock() - self._tried_at >= _RELOAD_GAP_SECONDS:
                 try:
@@ -64,38 +64,43 @@ class Credentials:
                 self._tried_at = self._clock()
             if self._failure:
                 raise ClusterError(Cause.CREDENTIALS, str(self._failure))
-            return self._route, self._header()
+            return self._settings, self._header()
 
-    def refused(self) -> None:
-        self._refused = True
+    def mark_unauthorized(self) -> None:
+        self._unauthorized = True
 
     def _is_due(self) -> bool:
-        if self._refused or self._failure or stamps(self._profile.files) != self._stamps:
+        if (
+            self._unauthorized
+            or self._failure
+            or file_versions(self._context.files) != self._file_versions
+        ):
             return True
-        if self._issued is None:
-            return self._profile.plugin is not None
-        expiry = self._issued.expiration_timestamp
+        if self._credential is None:
+            return self._context.plugin is not None
+        expiry = self._credential.expiration_timestamp
         return expiry is not None and seconds(expiry) - _RENEW_EARLY_SECONDS <= time.time()
 
     def _reload(self) -> None:
-        profile = self._load()
-        if profile.server != self._profile.server:
+        context = self._load()
+        if context.server != self._context.server:
             # Someone ran `kubectl config use-context`. Mixing two clusters would be wrong.
             message = "the kubeconfig now names another server; pin one with --context"
             raise ClusterError(Cause.CREDENTIALS, message)
-        if self._had_identity and not _has_identity(profile):
+        if self._had_identity and not _has_identity(context):
             raise ClusterError(Cause.CREDENTIALS, "the kubeconfig no longer holds a credential")
-        loaded = stamps(profile.files)
-        issued = profile.plugin.run() if profile.plugin else None
-        self._route = _route(profile, issued)
-        self._profile, self._stamps, self._issued, self._refused = profile, loaded, issued, False
+        loaded = file_versions(context.files)
+        credential = context.plugin.run() if context.plugin else None
+        self._settings = _connection_settings(context, credential)
+        self._context, self._file_versions = context, loaded
+        self._credential, self._unauthorized = credential, False
 
     def _header(self) -> str:
         try:
-            token = self._issued.token.strip() if self._issued else ""
-            header = f"Bearer {token}" if token else self._profile.authorization()
+            token = self._credential.token.strip() if self._credential else ""
+            header = f"Bearer {token}" if token else self._context.authorization()
         except Exception as error:  # the client's refresh hook reads files and calls providers
-            self._refused = True
+            self._unauthorized = True
             message = f"the token could not be refreshed ({type(error).__name__})"
             raise ClusterError(Cause.CREDENTIALS, message) from None
         if not (header.isascii() and header.isprintable()):
@@ -103,25 +108,29 @@ class Credentials:
         return header
 
 
-def _has_identity(profile: Profile) -> bool:
-    return bool(profile.plugin or profile.cert_file or profile.authorization())
+def _has_identity(context: KubeconfigContext) -> bool:
+    return bool(context.plugin or context.cert_file or context.authorization())
 
 
-def _route(profile: Profile, issued: Issued | None) -> Route:
+def _connection_settings(
+    context: KubeconfigContext, credential: ExecCredentialStatus | None
+) -> ConnectionSettings:
     try:
-        tls = ssl.create_default_context(cafile=profile.ca_file)
+        tls = ssl.create_default_context(cafile=context.ca_file)
         # Python 3.13 turns this on, and it rejects the authorities of older managed clusters.
         tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
-        if not profile.verify:
+        if not context.verify:
             tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
-        if issued and issued.client_certificate_data:
+        if credential and credential.client_certificate_data:
             with tempfile.TemporaryDirectory() as folder:
                 chain = Path(folder, "client.pem")
-                chain.write_text(f"{issued.client_certificate_data}\n{issued.client_key_data}")
+                chain.write_text(
+                    f"{credential.client_certificate_data}\n{credential.client_key_data}"
+                )
                 tls.load_cert_chain(chain, password="")
-        elif profile.cert_file:
-            tls.load_cert_chain(profile.cert_file, profile.key_file, password="")
+        elif context.cert_file:
+            tls.load_cert_chain(context.cert_file, context.key_file, password="")
     except OSError as error:
         message = f"the cluster's or the user's certificate cannot be used: {error.strerror}"
         raise ClusterError(Cause.CREDENTIALS, message) from None
-    return Route(profile.server, tls, profile.server_name, profile.proxy)
+    return ConnectionSettings(context.server, tls, context.server_name, context.proxy)

@@ -1,4 +1,4 @@
-"""Reads a kubeconfig or a pod's service account through the official client, and no more."""
+"""Reads a kubeconfig or a pod's service account through the official client."""
 
 import os
 import re
@@ -18,7 +18,7 @@ _FILE_KEYS = ("certificate-authority", "client-certificate", "client-key", "toke
 
 
 @dataclass(frozen=True)
-class Profile:
+class KubeconfigContext:
     server: str
     ca_file: str | None
     cert_file: str | None
@@ -33,9 +33,9 @@ class Profile:
     files: tuple[Path, ...]
 
 
-def load_profile(
+def load_context(
     kubeconfig: str | None, context: str | None, service_account: Path = SERVICE_ACCOUNT
-) -> Profile:
+) -> KubeconfigContext:
     """Look where kubectl does, and then in the pod."""
     named = kubeconfig or os.environ.get("KUBECONFIG")
     places = [Path(each).expanduser() for each in (named or "~/.kube/config").split(os.pathsep)]
@@ -54,7 +54,7 @@ def load_profile(
         raise ClusterError(Cause.CREDENTIALS, f"cannot use {source}: {_explain(error)}") from None
 
 
-def _from_kubeconfig(paths: list[Path], context: str | None) -> Profile:
+def _from_kubeconfig(paths: list[Path], context: str | None) -> KubeconfigContext:
     # Imported late: `check -f` and the demo need not pay its 14 MiB.
     from kubernetes.client import Configuration
     from kubernetes.config.kube_config import KubeConfigLoader, KubeConfigMerger
@@ -89,7 +89,7 @@ def _from_kubeconfig(paths: list[Path], context: str | None) -> Profile:
         if section.get(key)
     ]
     plugin = Plugin.from_stanza(stanza, cluster, user_folder) if stanza else None
-    return _profile(configuration, plugin, (*paths, *files))
+    return _context_from(configuration, plugin, (*paths, *files))
 
 
 def _entry(config: Any, section: str, name: str | None) -> tuple[dict[str, Any], Path]:
@@ -100,23 +100,25 @@ def _entry(config: Any, section: str, name: str | None) -> tuple[dict[str, Any],
     raise ValueError(f"it has no {section} named {name!r}")
 
 
-def _from_service_account(folder: Path) -> Profile:
+def _from_service_account(folder: Path) -> KubeconfigContext:
     from kubernetes.client import Configuration
     from kubernetes.config.incluster_config import InClusterConfigLoader
 
     token, authority = folder / "token", folder / "ca.crt"
     configuration = Configuration()
     InClusterConfigLoader(str(token), str(authority)).load_and_set(configuration)
-    return _profile(configuration, None, (token, authority))
+    return _context_from(configuration, None, (token, authority))
 
 
-def _profile(configuration: Any, plugin: Plugin | None, files: tuple[Path, ...]) -> Profile:
+def _context_from(
+    configuration: Any, plugin: Plugin | None, files: tuple[Path, ...]
+) -> KubeconfigContext:
     from kubernetes.client.rest import should_bypass_proxies
 
     bypass = configuration.proxy and should_bypass_proxies(
         configuration.host, no_proxy=configuration.no_proxy or ""
     )
-    return Profile(
+    return KubeconfigContext(
         server=configuration.host,
         ca_file=configuration.ssl_ca_cert,
         cert_file=configuration.cert_file,

@@ -25,7 +25,7 @@ _CLUSTER_INFO = (
 )
 
 
-class Issued(msgspec.Struct, frozen=True, rename="camel"):
+class ExecCredentialStatus(msgspec.Struct, frozen=True, rename="camel"):
     token: str = ""
     client_certificate_data: str = ""
     client_key_data: str = ""
@@ -33,7 +33,7 @@ class Issued(msgspec.Struct, frozen=True, rename="camel"):
 
 
 class _ExecCredential(msgspec.Struct):
-    status: Issued
+    status: ExecCredentialStatus
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,10 @@ class Plugin:
         program = str(folder / stanza["command"]) if "/" in stanza["command"] else stanza["command"]
         return cls((program, *map(str, stanza.get("args") or ())), environment)
 
-    def run(self) -> Issued:
+    def run(self) -> ExecCredentialStatus:
         """What it prints may be secret, so none of that reaches an error message."""
         try:
-            issued = msgspec.json.decode(self._output(), type=_ExecCredential).status
+            credential = msgspec.json.decode(self._output(), type=_ExecCredential).status
         except OSError as error:
             raise self._error(f"could not be run: {error.strerror}") from None
         except subprocess.TimeoutExpired:
@@ -67,9 +67,11 @@ class Plugin:
             raise self._error(f"did not answer within the limit of {limit} s") from None
         except ValueError:
             raise self._error("did not print an ExecCredential") from None
-        if not issued.token and not (issued.client_certificate_data and issued.client_key_data):
+        if not credential.token and not (
+            credential.client_certificate_data and credential.client_key_data
+        ):
             raise self._error("gave neither a token nor a certificate")
-        return issued
+        return credential
 
     def _output(self) -> bytes:
         process = subprocess.Popen(
@@ -82,19 +84,19 @@ class Plugin:
             start_new_session=True,
         )
 
-        def end_it_and_its_children() -> None:
+        def kill_process_group() -> None:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
 
-        atexit.register(end_it_and_its_children)
+        atexit.register(kill_process_group)
         with process:
             try:
                 output = process.communicate(timeout=limits.EXEC_PLUGIN_SECONDS)[0]
             except BaseException:
-                end_it_and_its_children()
+                kill_process_group()
                 raise
             finally:
-                atexit.unregister(end_it_and_its_children)
+                atexit.unregister(kill_process_group)
         if process.returncode:
             raise self._error(f"exited with {process.returncode}; run it by hand to see why")
         return output

@@ -1,17 +1,17 @@
-"""Keeps a sink equal to one collection, for ever, and says when it cannot."""
+"""Lists and watches one collection into a sink, and reports when the sink may be out of date."""
 
 import contextlib
 import logging
 import math
 import random
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
 import msgspec
 
+from exporter.cluster.clock import Clock
 from exporter.cluster.connection import Connection, Reply
 from exporter.cluster.endpoint import Endpoint, Event, Listing, open_watch, read_events
 from exporter.cluster.errors import Cause, ClusterError
@@ -21,8 +21,8 @@ log = logging.getLogger(__name__)
 
 # Only a list notices a server whose versions went back without our seeing it restart.
 RELIST_AFTER_TIMEOUTS = 10
-# A watch that lasted this long makes the next failure a first one again.
-_CALM_SECONDS = 30
+# A watch that lasted this long resets the backoff.
+_BACKOFF_RESET_SECONDS = 30
 
 
 class Sink(Protocol):
@@ -41,6 +41,7 @@ class Watcher:
         timeout: float,
         rediscover: Callable[[], None],
         heralds_kinds: bool,
+        clock: Clock,
     ) -> None:
         self.name = name
         self._endpoint = endpoint
@@ -53,6 +54,7 @@ class Watcher:
         self._timeout = timeout
         self._rediscover = rediscover
         self._heralds_kinds = heralds_kinds
+        self._clock = clock
         self._random = random.Random()
         self._stopped = threading.Event()
         self._thread: threading.Thread | None = None
@@ -70,7 +72,7 @@ class Watcher:
     def keep_running(self) -> None:
         """Start the thread, or start it again if it died."""
         if not (self._thread and self._thread.is_alive()):
-            self._thread = threading.Thread(target=self._run, name=self.name, daemon=True)
+            self._thread = threading.Thread(target=self.run, name=self.name, daemon=True)
             self._thread.start()
 
     def move_to(self, endpoint: Endpoint) -> None:
@@ -89,10 +91,11 @@ class Watcher:
             while not (self._listed or self.fault):
                 self._attempt(self._list)
 
-    def _run(self) -> None:
+    def run(self) -> None:
+        """List and watch in this thread, until `stop` is called."""
         try:
             while not self._stopped.is_set():
-                due = not self._version or time.monotonic() >= self._next_list
+                due = not self._version or self._clock.now() >= self._next_list
                 self._attempt(self._list if due else self._watch)
         except BaseException as error:
             self._recover(_internal(error))
@@ -100,9 +103,9 @@ class Watcher:
             self._connection.close()
 
     def _attempt(self, request: Callable[[], None]) -> None:
-        if self._stopped.wait(self._next_request - time.monotonic()):
+        if self._clock.wait(self._stopped, self._next_request - self._clock.now()):
             return
-        self._next_request = time.monotonic() + PACE_SECONDS
+        self._next_request = self._clock.now() + PACE_SECONDS
         try:
             request()
         except ClusterError as error:
@@ -112,13 +115,13 @@ class Watcher:
 
     def _list(self) -> None:
         listing = Listing(self._connection, self._endpoint, self._timeout)
-        self._sink.relist(self._noting_the_end(listing))
+        self._sink.relist(self._mark_listed_when_exhausted(listing))
         self._version = listing.version
         period = self._timeout * RELIST_AFTER_TIMEOUTS * self._random.uniform(0.8, 1)
-        self._next_list = time.monotonic() + period
-        self._next_request = time.monotonic() + (PACE_SECONDS if self._streak else 0)
+        self._next_list = self._clock.now() + period
+        self._next_request = self._clock.now() + (PACE_SECONDS if self._streak else 0)
 
-    def _noting_the_end(self, listing: Listing) -> Iterator[msgspec.Raw]:
+    def _mark_listed_when_exhausted(self, listing: Listing) -> Iterator[msgspec.Raw]:
         yield from listing
         # Before the swap, which makes the exporter ready: its first scrape should see us up.
         self._listed = True
@@ -126,15 +129,15 @@ class Watcher:
     def _watch(self) -> None:
         seconds = math.ceil(self._timeout * self._random.uniform(0.8, 1))
         with open_watch(self._connection, self._endpoint, self._version, seconds) as reply:
-            opened, started_from = time.monotonic(), self._version
+            opened, started_from = self._clock.now(), self._version
             try:
                 with self._watching(reply):
                     for event, version in read_events(reply):
                         self._apply(event)
                         self._version = version
             finally:
-                lasted = time.monotonic() - opened
-                if lasted >= min(_CALM_SECONDS, seconds * 0.9):
+                lasted = self._clock.now() - opened
+                if lasted >= min(_BACKOFF_RESET_SECONDS, seconds * 0.9):
                     self._streak.clear()
         if lasted < PACE_SECONDS * 0.9 and self._version == started_from:
             raise ClusterError(Cause.PROTOCOL, "the watch ended at once, with nothing in it")
@@ -152,19 +155,14 @@ class Watcher:
         self._reply = reply
         if self._stopped.is_set():
             reply.interrupt()
-        healing = threading.Timer(PACE_SECONDS * 0.9, self._heal) if self.fault else None
-        if healing:
-            healing.daemon = True
-            healing.start()
+        clearing = self._clock.after(PACE_SECONDS * 0.9, self._clear_fault)
         try:
-            yield
+            with clearing if self.fault else contextlib.nullcontext():
+                yield
         finally:
             self._reply = None
-            if healing:
-                healing.cancel()
-                healing.join()
 
-    def _heal(self) -> None:
+    def _clear_fault(self) -> None:
         self.fault = None
         if self._logged:
             log.info("reading %s again", self.name)
@@ -175,7 +173,7 @@ class Watcher:
             return
         self._streak[error.cause] += 1
         recovery = recover(error, self._streak, self._random)
-        self._next_request = max(self._next_request, time.monotonic() + recovery.wait)
+        self._next_request = max(self._next_request, self._clock.now() + recovery.wait)
         if recovery.relist:
             self._version = ""
         if recovery.is_down:

@@ -10,14 +10,14 @@ from exporter.dumps.documents import unwrap
 from exporter.model import Settings
 from exporter.model.health import Health, WatchHealth
 from exporter.store import Store
-from exporter.systems import SYSTEMS
+from exporter.systems import build_systems
 
 _SCENE_SECONDS = 4
 
 
 class Demo:
     def __init__(self) -> None:
-        self.store = Store(list(SYSTEMS.values()), Settings())
+        self.store = Store(build_systems(Settings()), Settings())
         self._health = Health()
         self.play(0)
 

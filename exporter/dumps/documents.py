@@ -14,11 +14,17 @@ from exporter.model.decoding import TooDeepError
 
 _NOT_BLANK = re.compile(r"[^\s\ufeff]")
 _TABLE_HEADING = re.compile(r"(NAMESPACE|NAME)(\s{2,}|\t|\r?$)", re.MULTILINE)
+# What is left where JSON was cut off: an open string, or at most one word.
+_LAST_TOKEN = re.compile(r'(?:"(?:[^"\\]|\\.)*+\\?|\s*+\S*+\s*+)\Z', re.DOTALL)
 _ASK_FOR_OBJECTS = "save it with kubectl get -o json or -o yaml"
 
 
 class DumpError(Exception):
     pass
+
+
+class LimitError(DumpError):
+    """The file is past a stated limit, and so was not read at all."""
 
 
 class Found(NamedTuple):
@@ -31,7 +37,7 @@ class Found(NamedTuple):
 
 def _check_size(size: int) -> None:
     if size > limits.DUMP_BYTES:
-        raise DumpError(f"it is larger than the limit of {limits.DUMP_BYTES // limits.MIB} MiB")
+        raise LimitError(f"it is larger than the limit of {limits.DUMP_BYTES // limits.MIB} MiB")
 
 
 def read_text(file: BinaryIO) -> str:
@@ -82,7 +88,7 @@ def _from_json_or_flow_yaml(text: str) -> list[Found]:
     try:
         return [each for document in _json_documents(text) for each in unwrap(document, typed=True)]
     except json.JSONDecodeError as error:
-        ended = error.msg.startswith("Unterminated") or len(text[error.pos :].split()) <= 1
+        ended = _LAST_TOKEN.match(text, error.pos)
         place = f"at line {error.lineno}, column {error.colno}"
         problem = (
             f"it is cut off {place}" if ended else f"it is not valid JSON {place}: {error.msg}"

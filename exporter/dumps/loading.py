@@ -7,7 +7,7 @@ from typing import Any
 from exporter.dumps.advice import dump_command
 from exporter.dumps.documents import Found
 from exporter.model import Object, Resource, System
-from exporter.model.decoding import convert_object, tidy
+from exporter.model.decoding import convert_object, normalize_json
 from exporter.model.selectors import Selector
 from exporter.store import Store, Stream
 
@@ -19,9 +19,7 @@ class Dump:
         self.warnings: list[str] = []
         self._store = store
         self._resources = [r for system in store.systems for r in system.resources(store.settings)]
-        self._selectors = {
-            r: Selector(store.settings[r.selector] if r.selector else "") for r in self._resources
-        }
+        self._selectors = {r: Selector(r.label_selector(store.settings)) for r in self._resources}
         # A kind is here once the dump has any object of it: only then is it known.
         self._kinds: dict[Stream, dict[tuple[str, str], tuple[int, Object]]] = {}
 
@@ -66,12 +64,14 @@ class Dump:
 
     def _add(self, source: str, resource: Resource[Any], found: Found) -> None:
         plural = resource.kinds.get(found.kind, found.kind.lower())
-        held = self._kinds.setdefault(Stream(resource, tidy(found.kind), tidy(plural)), {})
-        body = tidy(found.body)
+        held = self._kinds.setdefault(
+            Stream(resource, normalize_json(found.kind), normalize_json(plural)), {}
+        )
+        body = normalize_json(found.body)
         decoded = convert_object(body, resource.shape, typed=found.typed)
         metadata = decoded.metadata
         if not metadata.name:
-            self.gaps.append(f"{source}: a {tidy(found.kind)} has no readable name")
+            self.gaps.append(f"{source}: a {normalize_json(found.kind)} has no readable name")
             return
         places = resource.namespaces(self._store.settings)
         labels = body["metadata"].get("labels")

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from exporter.dumps.documents import DumpError, objects_in, read_text
+from exporter.dumps.documents import DumpError, LimitError, objects_in, read_text
 from exporter.dumps.loading import Dump
 from exporter.model.decoding import TooDeepError
 from exporter.store import Store
@@ -55,8 +55,8 @@ def _read_folder(top: str, dump: Dump) -> None:
                 text = _read_file(path)
                 dump.add(str(path), objects_in(text))
             except _UNREADABLE as error:
-                too_large_or_closed = isinstance(error, OSError) or "limit" in str(error)
-                matters = dump.concerns_us(f"{path} {text}") or (not text and too_large_or_closed)
+                unopened = isinstance(error, OSError | LimitError)
+                matters = dump.concerns_us(f"{path} {text}") or unopened
                 (dump.gaps if matters else dump.warnings).append(_explain(str(path), error))
 
 

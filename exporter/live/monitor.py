@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from exporter.cluster.clock import Clock
 from exporter.cluster.connection import Connection
 from exporter.cluster.credentials import Credentials
 from exporter.cluster.discovery import Catalog, Discovery
@@ -52,7 +53,7 @@ class Monitor:
         # Both are replaced whole, so that `health` can read them from any thread.
         self._installed: dict[str, bool] = {}
         self._watchers: dict[tuple[System, Stream], Watcher] = {}
-        self._look_again = threading.Event()
+        self._rediscover = threading.Event()
         self._stopped = threading.Event()
 
     def list_once(self) -> None:
@@ -66,7 +67,7 @@ class Monitor:
 
     def stop(self) -> None:
         self._stopped.set()
-        self._look_again.set()
+        self._rediscover.set()
 
     def health(self) -> Health:
         self._ready = self._ready or (self._catalog is not None and self._store.settled)
@@ -87,7 +88,7 @@ class Monitor:
 
     def _run(self) -> None:
         while not self._stopped.is_set():
-            self._look_again.clear()
+            self._rediscover.clear()
             wait = self._timing.discovery_interval
             retry = min(wait, _DISCOVERY_RETRY_SECONDS)
             try:
@@ -95,47 +96,47 @@ class Monitor:
                 for watcher in self._watchers.values():
                     watcher.keep_running()
             except ClusterError as error:
-                self._report(str(error))
+                self._set_fault(str(error))
                 self._stopped.wait(error.retry_after)
             except BaseException as error:  # nobody would start this thread again
-                self._report(f"the exporter failed: {type(error).__name__}", error)
+                self._set_fault(f"the exporter failed: {type(error).__name__}", error)
             self._stopped.wait(PACE_SECONDS)
-            self._look_again.wait((retry if self._fault else wait) - PACE_SECONDS)
+            self._rediscover.wait((retry if self._fault else wait) - PACE_SECONDS)
         for watcher in self._watchers.values():
             watcher.stop()
         self._connection.close()
 
     def _discover(self) -> None:
         catalog = self._discovery.read()
-        self._keep_what_may_be_there(catalog)
+        self._retain_recently_missing(catalog)
         if catalog != self._catalog:
-            self._follow(
+            self._reconcile_watchers(
                 {s: plan_for(s, self._store.settings, catalog) for s in self._store.systems}
             )
             self._catalog = catalog
-        self._report("; ".join(f"{group}: {why}" for group, why in catalog.failed.items()))
+        self._set_fault("; ".join(f"{group}: {why}" for group, why in catalog.failed.items()))
 
-    def _keep_what_may_be_there(self, catalog: Catalog) -> None:
+    def _retain_recently_missing(self, catalog: Catalog) -> None:
         earlier = self._catalog.resources if self._catalog else {}
         now = time.monotonic()
         missing = earlier.keys() - catalog.resources.keys()
         self._missing_since = {key: self._missing_since.get(key, now) for key in missing}
-        unrefuted = {
+        not_yet_404 = {
             (stream.resource.group, stream.kind)
             for (_, stream), watcher in self._watchers.items()
             if not (watcher.fault and watcher.fault.cause is Cause.NOT_FOUND)
         }
         for key, since in self._missing_since.items():
-            in_grace = key in unrefuted and now - since < _VANISH_GRACE_SECONDS
+            in_grace = key in not_yet_404 and now - since < _VANISH_GRACE_SECONDS
             if in_grace or key[0] in catalog.failed:
                 catalog.resources[key] = earlier[key]
 
-    def _follow(self, plans: dict[System, Plan]) -> None:
+    def _reconcile_watchers(self, plans: dict[System, Plan]) -> None:
         watchers = {}
         for system, plan in plans.items():
             feeds = self._store.arrange(system, plan.endpoints, plan.unserved)
             for stream, endpoint in plan.endpoints.items():
-                watcher = self._watchers.get((system, stream)) or self._watch(
+                watcher = self._watchers.get((system, stream)) or self._new_watcher(
                     feeds[stream], endpoint
                 )
                 watcher.move_to(endpoint)
@@ -147,7 +148,7 @@ class Monitor:
         self._watchers = watchers
         self._installed = {s.name: p.installed for s, p in plans.items() if p.installed is not None}
 
-    def _watch(self, feed: Feed, endpoint: Endpoint) -> Watcher:
+    def _new_watcher(self, feed: Feed, endpoint: Endpoint) -> Watcher:
         stream = feed.stream
         return Watcher(
             qualified(stream.plural, stream.resource.group, stream.namespace),
@@ -155,11 +156,12 @@ class Monitor:
             Connection(self._credentials),
             feed,
             self._timing.watch_timeout,
-            rediscover=self._look_again.set,
+            rediscover=self._rediscover.set,
             heralds_kinds=stream.resource.heralds_kinds,
+            clock=Clock(),
         )
 
-    def _report(self, fault: str, error: BaseException | None = None) -> None:
+    def _set_fault(self, fault: str, error: BaseException | None = None) -> None:
         if fault and fault != self._fault:
             log.warning("discovery is down: %s", fault, exc_info=error)
         elif self._fault and not fault:

@@ -29,7 +29,7 @@ def plan_for(system: System, settings: Settings, catalog: Catalog) -> Plan:
     for resource, kinds in found.items():
         if not kinds and resource.group not in catalog.failed:
             plan.unserved.append(resource)
-        selector = settings[resource.selector] if resource.selector else ""
+        selector = resource.label_selector(settings)
         for served in kinds:
             for namespace in resource.namespaces(settings) if served.namespaced else ("",):
                 stream = Stream(resource, served.kind, served.plural, namespace)

@@ -1,7 +1,16 @@
-"""The words that every other part shares, and all that a system's module needs to import."""
+"""The types that every other package shares, and all that a system's module needs to import."""
 
 from exporter.model.families import Family, Sample
-from exporter.model.shapes import Condition, Conditions, Count, Metadata, Object, Shape, seconds
+from exporter.model.shapes import (
+    Condition,
+    Conditions,
+    Count,
+    Keep,
+    Metadata,
+    Object,
+    Shape,
+    seconds,
+)
 from exporter.model.system import NAMESPACES, Option, Resource, Settings, System, View, judges
 from exporter.model.verdicts import (
     Judgement,
@@ -14,6 +23,7 @@ from exporter.model.verdicts import (
     progressing,
     quoting,
     unknown,
+    unreadable,
 )
 
 __all__ = [
@@ -23,6 +33,7 @@ __all__ = [
     "Count",
     "Family",
     "Judgement",
+    "Keep",
     "Metadata",
     "Object",
     "Option",
@@ -43,4 +54,5 @@ __all__ = [
     "quoting",
     "seconds",
     "unknown",
+    "unreadable",
 ]

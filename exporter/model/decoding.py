@@ -26,7 +26,7 @@ def decode_envelope(data: bytes | bytearray, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(data, type=shape)
     except (ValueError, RecursionError):
-        plain = tidy(json.loads(_without_depths(data)))
+        plain = normalize_json(json.loads(_truncate_nesting(data)))
         return msgspec.json.decode(msgspec.json.encode(plain), type=shape)
 
 
@@ -34,13 +34,13 @@ def decode_object(data: msgspec.Raw, shape: type[ObjectT]) -> ObjectT:
     try:
         return msgspec.json.decode(data, type=shape)
     except (ValueError, RecursionError):
-        return convert_object(tidy(json.loads(_without_depths(bytes(data)))), shape)
+        return convert_object(normalize_json(json.loads(_truncate_nesting(bytes(data)))), shape)
 
 
 def convert_object(plain: object, shape: type[ObjectT], *, typed: bool = True) -> ObjectT:
     """Keep every section that can be read, and name the first fault.
 
-    `plain` has been through `tidy`. Without `typed`, text may stand for a number or a boolean.
+    `plain` comes from `normalize_json`. Without `typed`, text may stand for a number or a boolean.
     """
     try:
         return msgspec.convert(plain, shape, strict=typed)
@@ -63,7 +63,7 @@ def _readable_fields(plain: object, shape: type[Any], typed: bool) -> dict[str, 
     return readable
 
 
-def tidy(value: Any, depth: int = 1) -> Any:
+def normalize_json(value: Any, depth: int = 1) -> Any:
     """Read as Go does: a null field is a missing one, and a lone surrogate is U+FFFD."""
     if isinstance(value, str):
         return encodable(value)
@@ -72,11 +72,15 @@ def tidy(value: Any, depth: int = 1) -> Any:
     if depth > limits.NESTING:
         raise TooDeepError
     if isinstance(value, list):
-        return [tidy(item, depth + 1) for item in value]
-    return {encodable(k): tidy(item, depth + 1) for k, item in value.items() if item is not None}
+        return [normalize_json(item, depth + 1) for item in value]
+    return {
+        encodable(k): normalize_json(item, depth + 1)
+        for k, item in value.items()
+        if item is not None
+    }
 
 
-def _without_depths(data: bytes | bytearray) -> bytes:
+def _truncate_nesting(data: bytes | bytearray) -> bytes:
     """Replace what is nested past the limit with null.
 
     The API server stores 10,000 levels, which overflows any parser here. No shape reads that

@@ -1,4 +1,4 @@
-"""How far the objects in the store can be trusted."""
+"""Whether discovery and the watches are up, and so whether the store is current."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,9 +1,10 @@
 """The fields that all Kubernetes objects share. A shape declares only what is read."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
 
@@ -12,7 +13,7 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
 @lru_cache(maxsize=1024)
 def interned(value: Hashable) -> Any:
-    """An equal value that was seen lately, so that memory holds one copy."""
+    """An equal value that was seen recently, so that memory holds one copy."""
     return value
 
 
@@ -24,6 +25,12 @@ class Shape(msgspec.Struct, frozen=True, gc=False, rename="camel"):
         msgspec.structs.force_setattr(self, field, interned(getattr(self, field)))
 
 
+class OwnerReference(Shape, frozen=True):
+    kind: str = ""
+    name: str = ""
+    uid: str = ""
+
+
 class Metadata(Shape, frozen=True):
     name: str = ""
     namespace: str = ""
@@ -31,11 +38,30 @@ class Metadata(Shape, frozen=True):
     generation: Count = 0
     creation_timestamp: datetime | None = None
     deletion_timestamp: datetime | None = None
+    # The store empties these three, except for what the object's shape asks it to keep.
     labels: dict[str, str] | None = None
+    annotations: dict[str, str] | None = None
+    owner_references: tuple[OwnerReference, ...] = ()
+
+
+@dataclass(frozen=True)
+class Keep:
+    """The metadata that verdicts read of a shape: True for all of a field, or the keys."""
+
+    labels: bool | tuple[str, ...] = ()
+    annotations: bool | tuple[str, ...] = ()
+    owners: bool = False
+
+    def with_labels(self, keys: tuple[str, ...]) -> "Keep":
+        if self.labels is True:
+            return self
+        return replace(self, labels=(*(self.labels or ()), *keys))
 
 
 class Object(Shape, frozen=True):
     """A whole object. Every field needs a default, which stands in for a section with a fault."""
+
+    keep: ClassVar[Keep] = Keep()
 
     kind: str = ""
     metadata: Metadata = Metadata()

@@ -55,9 +55,15 @@ class Resource(Generic[ObjectT]):
     unless: Option[bool] | None = None
     # Whether a change to one brings a new kind, so that discovery should look at once.
     heralds_kinds: bool = False
+    # An object with a `fault` is `unknown`, and its verdict function is not called. Set this for
+    # a function that can say more of such an object, and that calls `unreadable` itself.
+    judge_unreadable: bool = False
 
     def covers(self, group: str, kind: str) -> bool:
         return group == self.group and (not self.kinds or kind in self.kinds)
+
+    def label_selector(self, settings: Settings) -> str:
+        return settings[self.selector] if self.selector else ""
 
     def namespaces(self, settings: Settings) -> tuple[str, ...]:
         """Where to read it. The one name "" stands for the whole cluster."""
@@ -71,7 +77,7 @@ class Resource(Generic[ObjectT]):
 class View(Protocol):
     """The rest of a system's objects, for joins.
 
-    Every read is noted, and a verdict is made again only when something it read has changed.
+    Every read is recorded, and a verdict is made again only when something it read has changed.
     """
 
     @property
@@ -125,6 +131,23 @@ class System:
     supporting: tuple[Resource[Any], ...] = ()
     options: tuple[Option[Any], ...] = ()
     summarize: Callable[[View], Summary] | None = None
+    # The reason that is given for an object that cannot be read.
+    unreadable_reason: str = "Unreadable"
+    # For a system whose resources depend on its flags: gives the system to run, or None for off.
+    build: "Callable[[System, Settings], System | None] | None" = None
+
+    def kind_label(self, resource: Resource[Any], kind: str) -> str:
+        """The kind, with its group added if another judged resource may have the same kind.
+
+        This follows from the declarations alone, so a label never changes as CRDs come and go.
+        A kind that is declared by name wins over one that users name, as a constraint's is.
+        """
+        ambiguous = any(
+            kind in other.kinds or not (other.kinds or resource.kinds)
+            for other in self.judged
+            if other.group != resource.group
+        )
+        return qualified(kind, resource.group) if ambiguous else kind
 
     def resources(self, settings: Settings) -> list[Resource[Any]]:
         return [

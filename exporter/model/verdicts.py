@@ -6,6 +6,7 @@ from enum import StrEnum
 import msgspec
 
 from exporter.model.families import Sample
+from exporter.model.shapes import Object
 
 
 class State(StrEnum):
@@ -61,6 +62,11 @@ def failed(reason: str, detail: str, progress: float | None = None) -> Verdict:
 
 def unknown(reason: str, detail: str) -> Verdict:
     return Verdict(State.UNKNOWN, reason, detail)
+
+
+def unreadable(subject: Object, reason: str = "Unreadable") -> Verdict:
+    """The verdict on an object that has a `fault`."""
+    return unknown(reason, quoting("it cannot be read", subject.fault))
 
 
 def quoting(sentence: str, *texts: str) -> str:

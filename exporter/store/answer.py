@@ -15,6 +15,7 @@ _RANK = {state: rank for rank, state in enumerate(State)}
 
 class Row(NamedTuple):
     system: str
+    # The value of the `kind` label: `api_kind`, with the group added if that is ambiguous.
     kind: str
     namespace: str
     name: str
@@ -23,6 +24,8 @@ class Row(NamedTuple):
     verdict: Verdict
     superseded: bool
     replicas: dict[str, bool] | None
+    group: str = ""
+    api_kind: str = ""
 
     @property
     def needs_attention(self) -> bool:

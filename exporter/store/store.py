@@ -4,13 +4,14 @@ import threading
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from exporter.exposition.blocks import Block, compress
+from exporter.exposition.lines import header
 from exporter.model import Resource, Settings, System
 from exporter.model.families import OBJECTS, PROGRESS, STATE
 from exporter.store.answer import Answer, Row
-from exporter.store.blocks import Block, compress
-from exporter.store.feed import Feed, Feeds, Stream
-from exporter.store.judging import SystemStore, labels_family
-from exporter.store.lines import header
+from exporter.store.feed import Feed, Stream
+from exporter.store.judging import labels_family
+from exporter.store.system_store import SystemStore
 
 
 class Store:
@@ -20,34 +21,34 @@ class Store:
         self.systems = systems
         self.settings = settings
         self._lock = threading.Lock()
-        self._feeds = {
-            system: Feeds(SystemStore(system, settings, object_labels), self._lock)
-            for system in systems
+        self._stores = {
+            system: SystemStore(system, settings, object_labels, self._lock) for system in systems
         }
         common = (STATE, PROGRESS, OBJECTS, labels_family(object_labels))
         families = (*common, *(family for system in systems for family in system.families))
         self._headers = {family: compress(header(family)) for family in families}
+        self._cached_answer: tuple[int, Answer] | None = None
 
     def arrange(
         self, system: System, streams: Collection[Stream], unserved: Collection[Resource[Any]] = ()
     ) -> dict[Stream, Feed]:
         """Have exactly these streams feed the system. The objects of any other are dropped."""
         with self._lock:
-            self._feeds[system].arrange(streams, unserved)
-            return dict(self._feeds[system].open)
+            self._stores[system].arrange(streams, unserved)
+            return dict(self._stores[system].feeds)
 
     @property
     def settled(self) -> bool:
         """Whether no system is waiting for a first list."""
-        return all(feeds.shown or not feeds.open for feeds in self._feeds.values())
+        return all(store.published or not store.feeds for store in self._stores.values())
 
     @property
     def revision(self) -> int:
-        return sum(feeds.store.revision for feeds in self._feeds.values())
+        return sum(store.revision for store in self._stores.values())
 
     def scrape(self) -> list[Block]:
         with self._lock:
-            parts = [store.exposition.blocks() for store in self._judged()]
+            parts = [store.exposition.blocks() for store in self._refreshed()]
         blocks = []
         for family, heading in self._headers.items():
             if lines := [block for part in parts for block in part.get(family, ())]:
@@ -55,14 +56,19 @@ class Store:
         return blocks
 
     def answer(self) -> Answer:
+        """The same object is returned until the next change, so callers must not alter it."""
         with self._lock:
-            stores = self._judged()
+            stores, revision = self._refreshed(), self.revision
+            if (cached := self._cached_answer) and cached[0] == revision:
+                return cached[1]
             rows = [row for store in stores for row in store.rows()]
-            warnings = [warning for store in stores for warning in store.warnings]
-        return Answer(sorted(rows, key=Row.worst_first), warnings)
+            warnings = [warning for store in stores for warning in store.summary.warnings]
+        answer = Answer(sorted(rows, key=Row.worst_first), warnings)
+        self._cached_answer = (revision, answer)
+        return answer
 
-    def _judged(self) -> list[SystemStore]:
-        stores = [feeds.store for feeds in self._feeds.values() if feeds.shown]
+    def _refreshed(self) -> list[SystemStore]:
+        stores = [store for store in self._stores.values() if store.published]
         for store in stores:
             store.refresh()
         return stores

@@ -1,19 +1,20 @@
 """The objects of one resource, with the indexes that joins have asked for."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, TypeAlias
 
 from exporter.model import Object
 from exporter.store.multimap import MultiMap
 
-# Kind, namespace and name.
-Key: TypeAlias = tuple[str, str, str]
+# Kind, API group, namespace and name. Objects are exposed in this order.
+Key: TypeAlias = tuple[str, str, str, str]
 Indexer: TypeAlias = Callable[[Any], Iterable[Hashable]]
 Index: TypeAlias = MultiMap[Hashable, Key]
 
 
 class Table:
-    """A change is described as the topics it touches.
+    """A change is reported as topics, which are what a verdict can depend on.
 
     The table stands for all its objects, an index for its set of keys, and `(index, key)` for
     the objects under one key.
@@ -21,10 +22,13 @@ class Table:
 
     def __init__(self) -> None:
         self.objects: dict[Key, Any] = {}
-        # The namespaces that were listed; "" is the whole cluster.
-        self.listed: frozenset[str] = frozenset()
+        # How many feeds have listed each namespace; "" is the whole cluster.
+        self.listed: Counter[str] = Counter()
         self.served = True
         self._indexes: dict[Indexer, Index] = {}
+
+    def count_list(self, namespace: str, step: int) -> None:
+        self.listed[namespace] += step
 
     def index(self, indexer: Indexer) -> Index:
         if indexer not in self._indexes:
@@ -49,10 +53,10 @@ class Table:
             del self.objects[key]
         else:
             self.objects[key] = new
-        return [self, *(topic for move in moves for topic in _refile(key, *move))]
+        return [self, *(topic for move in moves for topic in _reindex(key, *move))]
 
 
-def _refile(key: Key, index: Index, old: set[Hashable], new: set[Hashable]) -> Iterator[Hashable]:
+def _reindex(key: Key, index: Index, old: set[Hashable], new: set[Hashable]) -> Iterator[Hashable]:
     for entry in old | new:
         was_there = entry in index
         (index.add if entry in new else index.discard)(entry, key)

@@ -1,6 +1,6 @@
-"""Notes what each verdict read, so that an event marks only what depends on it."""
+"""Records what each verdict read, so that an event invalidates only what depends on it."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 from exporter.model import Object, Resource, Settings
@@ -18,14 +18,14 @@ class TrackingView:
 
     def __init__(self, tables: Mapping[Resource[Any], Table], settings: Settings) -> None:
         self.settings = settings
-        self.stale: set[Key] = set()
+        self.dirty: set[Key] = set()
         self._tables = tables
         self._readers: MultiMap[Hashable, Reader] = MultiMap()
         self._reads: dict[Reader, tuple[Hashable, ...]] = {}
         self._reading: set[Hashable] = set()
         self._shared: dict[Reader, Any] = {}
-        self._stale_shared: set[Reader] = set()
-        self._this_round: dict[tuple[object, int], Any] = {}
+        self._dirty_shared: set[Reader] = set()
+        self._memo: dict[tuple[object, int], Any] = {}
 
     def served(self, resource: Resource[Any]) -> bool:
         self._reading.add(resource)
@@ -34,7 +34,7 @@ class TrackingView:
     def readable(self, resource: Resource[Any], namespace: str = "") -> bool:
         self._reading.add(resource)
         listed = self._tables[resource].listed
-        return "" in listed or namespace in listed
+        return bool(listed[""] or listed[namespace])
 
     def all(self, resource: Resource[Any]) -> Collection[Any]:
         table = self._tables[resource]
@@ -55,7 +55,7 @@ class TrackingView:
     def shared(self, derive: Callable[..., T], *arguments: Hashable) -> T:
         call = (derive, *arguments)
         self._reading.add(call)
-        if call not in self._shared or call in self._stale_shared:
+        if call not in self._shared or call in self._dirty_shared:
             self._derive(call)
         value: T = self._shared[call]
         if isinstance(value, Exception):
@@ -63,28 +63,37 @@ class TrackingView:
         return value
 
     def once(self, function: Callable[[Any], T], subject: Object) -> T:
-        # No object is replaced during a round, so its id is a sound key until the round ends.
+        # No object is replaced during a refresh, so its id is a sound key until that ends.
         key = (function, id(subject))
-        if key not in self._this_round:
-            self._this_round[key] = function(subject)
-        value: T = self._this_round[key]
+        if key not in self._memo:
+            self._memo[key] = function(subject)
+        value: T = self._memo[key]
         return value
 
-    def touch(self, topics: Iterable[Hashable]) -> None:
+    def invalidate(self, topics: Iterable[Hashable]) -> None:
         for topic in topics:
-            # Readers sign up again when they next run, so a storm of events pays this once.
+            # A reader records its dependencies again when it next runs, so many events in a row
+            # pay for this loop only once.
             for reader in self._readers.pop(topic):
-                (self._stale_shared if reader in self._shared else self.stale).add(reader)
+                (self._dirty_shared if reader in self._shared else self.dirty).add(reader)
 
-    def round(self) -> Iterator[Key]:
-        """The objects to judge again, once shared values have shown whether they changed."""
+    def drain_dirty(self, judge: Callable[[Key], None]) -> None:
+        """Derive the dirty shared values, then judge the objects that are dirty after that.
+
+        Nothing is marked clean before its work has returned. So if anything raises, the next
+        read takes up the rest, and no reader is ever given an old verdict.
+        """
         try:
-            while self._stale_shared:
-                self._derive(self._stale_shared.pop())
-            stale, self.stale = self.stale, set()
-            yield from sorted(stale)
+            while self._dirty_shared:
+                for call in list(self._dirty_shared):
+                    if call in self._dirty_shared:
+                        self._derive(call)
+            for key in sorted(self.dirty):
+                judge(key)
+                self.dirty.discard(key)
+            self.dirty.clear()  # An emptied set keeps its largest size until it is cleared.
         finally:
-            self._this_round = {}
+            self._memo = {}
 
     def track(self, reader: Reader, function: Callable[..., T], *arguments: Any) -> T:
         outer, self._reading = self._reading, set()
@@ -92,22 +101,22 @@ class TrackingView:
             return function(*arguments)
         finally:
             topics, self._reading = self._reading, outer
-            self._sign_up(reader, topics)
+            self._record_dependencies(reader, topics)
 
     def forget(self, reader: Reader) -> None:
-        self._sign_up(reader, set())
+        self._record_dependencies(reader, set())
 
     def _derive(self, call: Reader) -> None:
-        self._stale_shared.discard(call)
         try:
             value = self.track(call, call[0], self, *call[1:])
         except Exception as error:  # kept, and raised in each reader
             value = error
         if call in self._shared and self._shared[call] != value:
-            self.touch([call])
+            self.invalidate([call])
         self._shared[call] = value
+        self._dirty_shared.discard(call)
 
-    def _sign_up(self, reader: Reader, topics: set[Hashable]) -> None:
+    def _record_dependencies(self, reader: Reader, topics: set[Hashable]) -> None:
         earlier = self._reads.pop(reader, ())
         for topic in topics:
             self._readers.add(topic, reader)
@@ -122,5 +131,5 @@ class TrackingView:
     def _drop_if_shared(self, call: Reader) -> None:
         if call in self._shared:
             del self._shared[call]
-            self._stale_shared.discard(call)
+            self._dirty_shared.discard(call)
             self.forget(call)

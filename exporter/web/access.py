@@ -14,7 +14,7 @@ import bcrypt
 import msgspec
 import yaml
 
-from exporter.files import Stamps, stamps
+from exporter.files import FileVersions, file_versions
 
 log = logging.getLogger(__name__)
 
@@ -47,14 +47,14 @@ class _Http(msgspec.Struct, forbid_unknown_fields=True):
     http2: bool = False
 
 
-class _Config(msgspec.Struct, forbid_unknown_fields=True):
+class _File(msgspec.Struct, forbid_unknown_fields=True):
     tls_server_config: _Tls | None = None
     http_server_config: _Http | None = None
     basic_auth_users: dict[str, str] | None = None
 
 
-class Policy:
-    """One reading of the file."""
+class WebConfig:
+    """The settings that the file held when it was last read."""
 
     def __init__(self, tls: ssl.SSLContext | None, users: dict[str, str]) -> None:
         self.tls = tls
@@ -63,7 +63,7 @@ class Policy:
         self._salt = secrets.token_bytes(16)
         self._hashing = threading.Lock()
 
-    def admits(self, authorization: str, patience: float) -> bool:
+    def admits(self, authorization: str, timeout: float) -> bool:
         """bcrypt is slow on purpose: it runs one at a time, and once for each right password."""
         if not self.users:
             return True
@@ -79,7 +79,7 @@ class Policy:
         if fingerprint in self._admitted:
             return True
         hashed = self.users.get(name.decode(errors="replace"))
-        if not self._hashing.acquire(timeout=patience):
+        if not self._hashing.acquire(timeout=timeout):
             raise TimeoutError
         try:
             # An unknown name takes as long as a known one, so that timing shows no names.
@@ -96,33 +96,33 @@ class Access:
         """Raises WebConfigError."""
         self._path = path
         self._files: list[Path] = []
-        self._stamps: Stamps = []
-        self._policy = self._read(path) if path else Policy(None, {})
+        self._file_versions: FileVersions = []
+        self._web_config = self._read(path) if path else WebConfig(None, {})
 
-    def policy(self) -> Policy:
+    def policy(self) -> WebConfig:
         """Read again whenever the file or a certificate has changed. Called from one thread."""
-        if self._path and stamps(self._files) != self._stamps:
+        if self._path and file_versions(self._files) != self._file_versions:
             try:
-                self._policy = self._no_more_open(self._read(self._path))
+                self._web_config = self._reject_downgrade(self._read(self._path))
                 log.info("reloaded %s", self._path)
             except WebConfigError as error:
                 log.error("%s; keeping the earlier settings", error)
-        return self._policy
+        return self._web_config
 
-    def _no_more_open(self, new: Policy) -> Policy:
-        """A file caught half written must not open the page."""
-        old = self._policy
+    def _reject_downgrade(self, new: WebConfig) -> WebConfig:
+        """A half-written file must not turn TLS or authentication off."""
+        old = self._web_config
         lost_tls = old.tls and (not new.tls or new.tls.verify_mode < old.tls.verify_mode)
         if lost_tls or (old.users and not new.users):
             what = "TLS, client certificates or passwords"
             raise WebConfigError(f"{self._path}: turning off {what} needs a restart")
         return new
 
-    def _read(self, path: Path) -> Policy:
+    def _read(self, path: Path) -> WebConfig:
         self._files = self._files or [path]
-        self._stamps = stamps(self._files)
+        self._file_versions = file_versions(self._files)
         try:
-            config = msgspec.convert(yaml.safe_load(path.read_bytes()) or {}, _Config)
+            config = msgspec.convert(yaml.safe_load(path.read_bytes()) or {}, _File)
             users, tls = config.basic_auth_users or {}, config.tls_server_config
             if config.http_server_config and config.http_server_config.http2:
                 raise ValueError("http2 is not supported")
@@ -132,8 +132,8 @@ class Access:
                 bcrypt.checkpw(b"", f"$2b$04${hashed[7:]}".encode())  # raises on a bad salt
             named = (tls.cert_file, tls.key_file, tls.client_ca_file) if tls else ()
             self._files = [path, *(path.parent / name for name in named if name)]
-            self._stamps[1:] = stamps(self._files[1:])
-            return Policy(_context(tls, path.parent) if tls else None, users)
+            self._file_versions[1:] = file_versions(self._files[1:])
+            return WebConfig(_context(tls, path.parent) if tls else None, users)
         except (ValueError, OSError, RecursionError, yaml.YAMLError) as error:
             raise WebConfigError(f"cannot use web config {path}: {_explain(error)}") from None
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from prometheus_client import generate_latest
 
+from exporter.exposition.blocks import Block, compress
 from exporter.model.health import Health
 from exporter.store import Answer, Store
-from exporter.store.blocks import Block, compress
 from exporter.web.own_metrics import own_registry
 from exporter.web.page import render_page
 
@@ -72,10 +72,9 @@ class Routes:
 
     def _objects(self) -> Response:
         with self._rendering:
-            problems = self._health().problems
-            state = (self._store.revision, problems)
+            problems, answer = self._health().problems, self._store.answer()
+            state = (answer, problems)  # Tuples compare by identity first, so this is cheap.
             if not self._last_json or self._last_json[0] != state:
-                answer = self._store.answer()
                 body = Answer(answer.rows, problems + answer.warnings).as_json()
                 self._last_json = (state, _ok("application/json", body))
             return self._last_json[1]

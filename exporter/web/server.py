@@ -14,8 +14,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from exporter import limits
-from exporter.store.blocks import as_gzip, as_text
-from exporter.web.access import Access, Policy
+from exporter.exposition.blocks import as_gzip, as_text
+from exporter.web.access import Access, WebConfig
 from exporter.web.routes import PROBES, Response, Routes, plain
 
 log = logging.getLogger(__name__)
@@ -38,13 +38,16 @@ class _Client:
     deadline: float
     answering: bool = False
 
-    def cut_off(self) -> None:
+    def disconnect(self) -> None:
         with contextlib.suppress(OSError):
             self.handle.shutdown(socket.SHUT_RDWR)
 
 
 class Server(socketserver.TCPServer):
-    """A thread for each connection. At the limit, the longest silent one makes room."""
+    """A thread for each connection.
+
+    At the limit, it closes the oldest connection that has not sent a whole request.
+    """
 
     allow_reuse_address = True
     request_queue_size = 2 * limits.CONNECTIONS
@@ -74,9 +77,9 @@ class Server(socketserver.TCPServer):
         with self._changed:
             if len(self._clients) >= limits.CONNECTIONS:
                 log.debug("at the limit of %d connections", limits.CONNECTIONS)
-                min(self._clients, key=lambda each: (each.answering, each.deadline)).cut_off()
+                min(self._clients, key=lambda each: (each.answering, each.deadline)).disconnect()
                 if not self._changed.wait_for(lambda: len(self._clients) < limits.CONNECTIONS, 1):
-                    self._turn_away(request)
+                    self._reject(request)
                     return
             client = _Client(request.dup(), time.monotonic() + limits.REQUEST_SECONDS)
             self._clients.add(client)
@@ -88,19 +91,21 @@ class Server(socketserver.TCPServer):
         with self._changed:
             for client in self._clients:
                 if client.deadline < time.monotonic():
-                    client.cut_off()
+                    client.disconnect()
 
-    def _turn_away(self, request: socket.socket) -> None:
+    def _reject(self, request: socket.socket) -> None:
         why = f"past the limit of {limits.CONNECTIONS} connections\n"
         with request, contextlib.suppress(OSError):
             request.send(f"HTTP/1.0 503 Service Unavailable\r\n\r\n{why}".encode())
 
-    def _serve(self, link: socket.socket, address: Any, client: _Client, policy: Policy) -> None:
+    def _serve(
+        self, link: socket.socket, address: Any, client: _Client, web_config: WebConfig
+    ) -> None:
         try:
             link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            if policy.tls:
-                link = policy.tls.wrap_socket(link, server_side=True)
-            _Handler(link, address, self, client, policy)
+            if web_config.tls:
+                link = web_config.tls.wrap_socket(link, server_side=True)
+            _Handler(link, address, self, client, web_config)
         except OSError as error:
             log.debug("lost %s: %s", address[0], error)
         finally:
@@ -130,10 +135,15 @@ class _Handler(BaseHTTPRequestHandler):
     server: Server
 
     def __init__(
-        self, link: socket.socket, address: Any, server: Server, client: _Client, policy: Policy
+        self,
+        link: socket.socket,
+        address: Any,
+        server: Server,
+        client: _Client,
+        web_config: WebConfig,
     ) -> None:
         self._client = client
-        self._policy = policy
+        self._web_config = web_config
         super().__init__(link, address, server)
 
     def handle(self) -> None:
@@ -164,7 +174,7 @@ class _Handler(BaseHTTPRequestHandler):
         except ValueError:
             return plain(HTTPStatus.BAD_REQUEST, "that is not a URL")
         authorization = self.headers.get("Authorization", "")
-        if url.path not in PROBES and not self._policy.admits(
+        if url.path not in PROBES and not self._web_config.admits(
             authorization, limits.REQUEST_SECONDS
         ):
             return plain(HTTPStatus.UNAUTHORIZED, "a name and password are needed")

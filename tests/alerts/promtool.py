@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import yaml
 
+from exporter.exposition.blocks import as_text
 from exporter.model.health import Health, WatchHealth
-from exporter.store.blocks import as_text
 from exporter.systems import SYSTEMS
 from exporter.web import Routes
 from tests.support import load

@@ -127,6 +127,7 @@ def type_errors(folder, panels, dashboards=()):
     return subprocess.run(compiler, cwd=folder, capture_output=True, text=True).stdout
 
 
+@pytest.mark.programs
 def test_options_fit_grafanas_own_types(tmp_path):
     assert type_errors(tmp_path, PANELS.values(), DASHBOARDS.values()) == ""
     one_of_each = {panel["type"]: panel for panel in PANELS.values()}.values()
@@ -150,6 +151,7 @@ def prometheus(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", PANELS)
+@pytest.mark.programs
 def test_every_query_returns_rows_and_two_replicas_count_once(prometheus, name):
     def rows(expression, cluster, at):
         found = prometheus.api("v1/query", query=filled(expression, cluster=cluster), time=at)
@@ -165,12 +167,14 @@ def test_every_query_returns_rows_and_two_replicas_count_once(prometheus, name):
         assert eventually(agree, seconds=60)
 
 
+@pytest.mark.programs
 def test_every_variable_has_values(prometheus):
     for variable in DASHBOARDS["overview"]["templating"]["list"][1:]:
         source, label = re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]).groups()
         assert prometheus.api(f"v1/label/{label}/values", **{"match[]": filled(source)})["data"]
 
 
+@pytest.mark.programs
 def test_the_headline_tells_staleness_and_since_when(tmp_path):
     (_, (data, failed, *_)), (_, (problems,)) = headline()
     well, half = served([seldon.WELL]), served([seldon.HALF])

@@ -37,6 +37,8 @@ FAIL_OPEN = (
     frozenset({("name", "v.gatekeeper.sh")}),
 )
 
+pytestmark = pytest.mark.programs
+
 
 @dataclass
 class Firing:
@@ -55,6 +57,13 @@ def in_ml(kind, name):
     return {"kind": kind, "namespace": "ml", "name": name}
 
 
+def certificate(state, reason):
+    """The scrape of a system that has no rules of its own."""
+    labels = CERTIFICATE | {"state": state, "reason": reason}
+    return served([]) | {("convergence_state", frozenset(labels.items())): 1}
+
+
+CERTIFICATE = {"system": "certs", "kind": "Certificate", "namespace": "web", "name": "site"}
 UNDER = (
     "NeedsLabel/p is not fully enforced: 2 of 3 webhook replicas enforce it (UnderEnforced). "
     "webhook-c does not."
@@ -135,6 +144,10 @@ FIRINGS = [
            {"kind": "MachineConfiguration", "name": "cluster"},
            "MachineConfiguration cluster is not converged (StatusStale)."),
 
+    Firing("ConvergenceObjectNotConverged", "critical", 15, certificate("failed", "Denied"), CERTIFICATE,
+           "Certificate web/site of certs is not converged (Denied)."),
+    Firing("ConvergenceObjectNotConverged", "warning", 60, certificate("progressing", "Issuing"), CERTIFICATE,
+           "Certificate web/site of certs is not converged (Issuing)."),
     Firing("ConvergenceExporterAbsent", "critical", 10, {}, {}, "0 exporters report from cluster {cluster}."),
     Firing("ConvergenceSystemVanished", "warning", 15,
            replace(HEALTHY, installed={**HEALTHY.installed, "kudo": False}), {"system": "kudo"},

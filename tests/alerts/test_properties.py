@@ -20,6 +20,8 @@ from tests.support import SCENARIOS, edit, load
 from tests.tables import TABLES, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 
+pytestmark = pytest.mark.programs
+
 # The promise is 12 hours. Everything fires sooner, and the tests are quicker for it.
 HORIZON = 7 * 60
 DAY = 86400

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from exporter.demo import objects as make
+from tests.cli.in_process import invoke
 from tests.support import SCENARIOS, edit, outline, scenario
 from tools.rig.exporter import run
 from tools.rig.scrape import Scrape
@@ -20,7 +21,7 @@ WELL, HALF = make.model("ml/well", 2, 2), make.model("ml/half", 1, 2, "ScheduleF
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=str)
 def test_scenario(scenario):
-    result = run("check", "-f", scenario.file, "-o", "json")
+    result = invoke("check", "-f", scenario.file, "-o", "json")
     expected = outline(scenario.expected["objects"])
     assert outline(json.loads(result.stdout)["objects"]) == expected
     well = all(state == "converged" or superseded for state, _, superseded in expected.values())
@@ -37,11 +38,16 @@ def test_golden_scrape():
         GOLDEN.write_text(text)
     assert text == GOLDEN.read_text()
     assert Scrape(text).value("gatekeeper_enforcing_replicas", name="always-pull") == 2
-    subprocess.run([program("promtool"), "check", "metrics"], input=text, text=True, check=True)
+
+
+@pytest.mark.programs
+def test_the_golden_scrape_passes_promtool():
+    with GOLDEN.open() as text:
+        subprocess.run([program("promtool"), "check", "metrics"], stdin=text, check=True)
 
 
 def test_the_table_has_problems_first_and_ends_in_a_summary(saved):
-    result = run("check", "-f", saved([WELL, HALF]))
+    result = invoke("check", "-f", saved([WELL, HALF]))
     assert result.stdout.splitlines() == [
         "STATE      KIND   NAMESPACE  NAME  PROGRESS  REASON",
         "degraded   Model  ml         half  50%       ScheduleFailed",
@@ -53,7 +59,7 @@ def test_the_table_has_problems_first_and_ends_in_a_summary(saved):
 
 
 def test_json_fields(saved):
-    assert json.loads(run("check", "-f", "-", "-o", "json", input=json.dumps(HALF)).stdout) == {
+    assert json.loads(invoke("check", "-f", "-", "-o", "json", input=json.dumps(HALF)).stdout) == {
         "objects": [
             {
                 "system": "seldon",
@@ -84,19 +90,19 @@ def test_json_fields(saved):
     ],
 )
 def test_named_objects_alone_decide(saved, names, code):
-    assert run("check", "-f", saved([WELL, HALF]), *names).returncode == code
+    assert invoke("check", "-f", saved([WELL, HALF]), *names).returncode == code
 
 
 def test_flags_narrow_a_dump_and_have_environment_variables(saved):
     file = saved([WELL, edit(HALF, {"metadata.namespace": "other"}), make.instance("ml/new")])
-    assert run("check", "-f", file, "--namespace=ml").returncode == 1
+    assert invoke("check", "-f", file, "--namespace=ml").returncode == 1
     variables = {"CONVERGENCE_NAMESPACE": "ml,unused", "CONVERGENCE_SYSTEM": "seldon mco"}
-    assert run("check", env=variables | {"CONVERGENCE_FILE": str(file)}).returncode == 0
+    assert invoke("check", env=variables | {"CONVERGENCE_FILE": str(file)}).returncode == 0
 
 
 def test_policies_without_their_pods_are_unknown_and_the_warning_gives_the_command(saved):
     file = saved([item for item in TWO_OF_THREE.items if item["kind"] != "Pod"])
-    answer = json.loads(run("check", "-f", file, "-o", "json").stdout)
+    answer = json.loads(invoke("check", "-f", file, "-o", "json").stdout)
     assert {each["reason"] for each in answer["objects"]} == {"ReplicasUnreadable"}
     assert "gatekeeper-controller-manager-58b7d9c64f-4hq9z" in answer["objects"][0]["detail"]
     assert "kubectl get -A -o json pods -l gatekeeper.sh/operation" in answer["warnings"][-1]
@@ -105,7 +111,7 @@ def test_policies_without_their_pods_are_unknown_and_the_warning_gives_the_comma
 @pytest.mark.parametrize("form", ["table", "json"])
 def test_control_characters_never_reach_the_terminal(saved, form):
     hostile = "\x1b]0;title\x07\x9b2J\u202e\r\n"
-    result = run(
+    result = invoke(
         "check",
         "-o",
         form,

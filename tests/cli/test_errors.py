@@ -3,10 +3,12 @@
 import json
 import resource
 import socket
+from functools import partial
 
 import pytest
 
 from exporter import limits
+from tests.cli.in_process import invoke
 from tests.support import scenario
 from tools.rig.exporter import run
 from tools.rig.process import free_port
@@ -64,7 +66,7 @@ def config(user=None, cluster=None, **more):
     ],
 )
 def test_bad_flag(arguments, cause):
-    assert_refused(run(*arguments.split()), cause)
+    assert_refused(invoke(*arguments.split()), cause)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +88,7 @@ def test_bad_flag(arguments, cause):
 )
 def test_bad_kubeconfig(saved, content, cause):
     file = saved(content, "kubeconfig")
-    assert_refused(run("serve", "--kubeconfig", file), file, cause)
+    assert_refused(invoke("serve", "--kubeconfig", file), file, cause)
 
 
 def test_no_cluster(saved):
@@ -126,10 +128,12 @@ BAD_FILES = {
 
 
 @pytest.mark.parametrize("name", BAD_FILES)
-def test_bad_file_under_a_memory_cap(saved, name):
+def test_bad_file(saved, name):
     content, cause = BAD_FILES[name]
     file = saved(content)
-    assert_refused(run("check", "-f", file, preexec_fn=capped), file, cause)
+    is_bomb = name in ("aliases", "alias of itself") or name.startswith("deep")
+    check = partial(run, preexec_fn=capped) if is_bomb else invoke
+    assert_refused(check("check", "-f", file), file, cause)
 
 
 def test_a_file_past_the_size_limit_is_refused_unread(saved):

@@ -9,8 +9,8 @@ import yaml
 from exporter.demo import objects as make
 from exporter.dumps import read_dump
 from exporter.model.selectors import Selector
+from tests.cli.in_process import invoke
 from tests.support import edit, load, new_store, scenario, scrape
-from tools.rig.exporter import run
 
 NAMES = "gatekeeper/webhook-unregistered kanister/failure-then-success kudo/fatal-then-recovered"
 NAMES += " mco/paused-pools seldon/partial-carried-up"
@@ -86,11 +86,11 @@ def test_a_must_gather_with_unrelated_files(saved, tmp_path):
     )
     saved(yaml.safe_dump(make.kube("v1", "ConfigMap", "x/y")), "gather/configmaps.yaml")
     (tmp_path / "gather/loop").symlink_to(tmp_path / "gather")
-    result = run("check", "-f", tmp_path / "gather")
+    result = invoke("check", "-f", tmp_path / "gather")
     assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "1 of 1 object converged")
 
     saved("", f"{folder}/master.yaml")
-    result = run("check", "-f", tmp_path / "gather")
+    result = invoke("check", "-f", tmp_path / "gather")
     assert result.returncode == 1
     assert "master.yaml: it is empty" in result.stderr
     assert "worker" in result.stdout

@@ -145,6 +145,7 @@ def test_a_resource_is_forbidden_then_granted_then_forbidden(cluster, kubeconfig
     assert not models_down(exporter)
 
 
+@pytest.mark.programs
 def test_broken_objects_and_dead_pods_statuses_count_for_nothing(serve, tmp_path):
     reporting = make.constraint("NeedsLabel", "p", ["any"])
     statuses = (None, {}, "broken", {"conditions": 7})

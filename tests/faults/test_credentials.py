@@ -18,7 +18,7 @@ from exporter import limits
 from exporter.cluster.connection import Connection
 from exporter.cluster.credentials import Credentials
 from exporter.cluster.errors import ClusterError
-from exporter.cluster.kubeconfig import load_profile
+from exporter.cluster.kubeconfig import load_context
 from exporter.demo import objects as make
 from tests.faults.healing import MODELS, SELDON, assert_heals, models_down, status
 from tools.rig.exporter import run
@@ -129,7 +129,7 @@ def test_a_plugin_runs_again_before_its_token_expires(cluster, plugin, tmp_path)
     expiry = make.timestamp(time.time() + 5)
     plugin.answers(token=cluster.server.tokens["reader"], expirationTimestamp=expiry)
     config, now = cluster.server.kubeconfig(tmp_path / "k", plugin.user), [0]
-    credentials = Credentials(partial(load_profile, str(config), None), clock=lambda: now[0])
+    credentials = Credentials(partial(load_context, str(config), None), clock=lambda: now[0])
     assert (get_models(credentials), get_models(credentials), plugin.runs) == (200, 200, 1)
     now[0] = 2
     assert (get_models(credentials), plugin.runs) == (200, 2)
@@ -139,7 +139,7 @@ def test_a_plugin_that_hangs_is_ended_at_its_limit(cluster, plugin, tmp_path, mo
     monkeypatch.setattr(limits, "EXEC_PLUGIN_SECONDS", 1)
     plugin.answers("hang")
     config = cluster.server.kubeconfig(tmp_path / "k", plugin.user)
-    credentials = Credentials(partial(load_profile, str(config), None))
+    credentials = Credentials(partial(load_context, str(config), None))
     with pytest.raises(ClusterError, match="limit of 1 s"):
         get_models(credentials)
     eventually(lambda: has_ended(plugin.child()))
@@ -211,7 +211,7 @@ def test_in_a_pod_its_service_account_is_used_and_rotates(cluster, tmp_path, mon
     monkeypatch.setenv("KUBERNETES_SERVICE_PORT", str(cluster.server.port))
     (tmp_path / "ca.crt").write_bytes(cluster.server.ca_file.read_bytes())
     (tmp_path / "token").write_text(REVOKED)
-    credentials = Credentials(partial(load_profile, None, None, service_account=tmp_path))
+    credentials = Credentials(partial(load_context, None, None, service_account=tmp_path))
     with pytest.raises(ClusterError, match="401"):
         get_models(credentials)
     (tmp_path / "token").write_text(cluster.server.tokens["reader"])

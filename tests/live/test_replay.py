@@ -11,6 +11,8 @@ from tools.rig.crds import ALL_CRDS, constraint_crd
 from tools.rig.exporter import Exporter
 from tools.rig.process import eventually
 
+pytestmark = pytest.mark.programs
+
 CRD_SETS = {"own": ALL_CRDS}
 if upstream := sorted(SHARED.glob("systems/*/crds/*.yaml")):
     CRD_SETS["upstream"] = [constraint_crd("NeedsLabel")] + [

@@ -14,6 +14,8 @@ from tools.rig.process import clean_environment
 from tools.setup import ROOT
 from tools.setup.programs import program
 
+pytestmark = pytest.mark.programs
+
 CHART = ROOT / "charts/convergence-exporter"
 ALL_ON = {name: {"enabled": True} for name in ("serviceMonitor", "prometheusRule", "dashboards")}
 

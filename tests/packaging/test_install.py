@@ -11,6 +11,8 @@ import pytest
 from exporter import __version__
 from tools.setup import ROOT
 
+pytestmark = pytest.mark.programs
+
 DOCKERFILE = (ROOT / "Dockerfile").read_text().replace("\\\n", "")
 STEPS = [line.split(" ", 1) for line in DOCKERFILE.splitlines() if line and line[0] != "#"]
 

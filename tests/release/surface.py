@@ -4,6 +4,7 @@ To pin a release, run `python -m tests.release.surface > tests/release/VERSION.t
 """
 
 import ast
+import enum
 import importlib
 import inspect
 import json
@@ -96,6 +97,8 @@ def exports():
 
 
 def _arguments(path, function):
+    if isinstance(function, enum.EnumType):  # Its signature is Python's own, and varies.
+        return
     try:
         parameters = inspect.signature(function).parameters.values()
     except ValueError:  # an exception class has no signature

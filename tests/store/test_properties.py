@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exporter.demo import objects as make
-from exporter.store.blocks import as_gzip
+from exporter.exposition.blocks import as_gzip
 from tests.store.fed import Fed, key_of, raw
 from tests.support import GONE, OWN_SCENARIOS, edit, load, scrape
 from tests.tables import TABLES

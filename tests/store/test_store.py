@@ -1,5 +1,6 @@
 import gc
 import logging
+import sys
 import tracemalloc
 from dataclasses import replace
 
@@ -7,8 +8,9 @@ import pytest
 
 from exporter import limits
 from exporter.demo import objects as make
-from exporter.model import Settings
-from exporter.store import Store, lines
+from exporter.exposition import lines
+from exporter.model import Settings, shapes
+from exporter.store import Store
 from exporter.systems import SYSTEMS
 from exporter.systems.kanister import targets
 from exporter.systems.seldon import composites
@@ -182,22 +184,22 @@ def test_objects_that_come_and_go_leave_nothing_behind(scraped):
                     fed.apply(item, deleted)
                 if scraped:
                     fed.store.scrape()
-        lines._around_identity.cache_clear()
+        # These caches have bounds of their own.
+        for cache in (lines._line_parts, lines._escaped, shapes.interned):
+            cache.cache_clear()
+        sys._clear_type_cache()
         gc.collect()
-        # Not the caches of rendered labels, which have a bound of their own.
-        kept = [
-            f"*/store/{name}.py" for name in ("view", "table", "multimap", "exposition", "feed")
-        ]
-        snapshot = tracemalloc.take_snapshot().filter_traces(
-            [tracemalloc.Filter(True, k) for k in kept]
-        )
-        return len(snapshot.traces)
+        return len(tracemalloc.take_snapshot().traces)
 
     fed = Fed([*batch(0), *gatekeeper_fleet()])
     fed.relist(gatekeeper_fleet())
     tracemalloc.start()
     try:
         early, late = churn(range(50)), churn(range(50, 250))
+        for number in range(250, 450):
+            fed.apply(make.pipeline(f"ml/p{number}", []))
+        with_a_leak = churn([])
     finally:
         tracemalloc.stop()
     assert late < early + 50
+    assert with_a_leak > late + 200  # The measure does see objects that stay.

@@ -10,7 +10,7 @@ import requests
 import trustme
 
 from exporter.web import Access, WebConfigError
-from tests.support import load
+from tests.support import load, minimal_kubeconfig
 from tools.rig.monitoring import Prometheus, job
 from tools.rig.process import direct_session, eventually, free_port
 
@@ -96,13 +96,11 @@ def test_min_version(listen, configured, tmp_path):
         link.connect(server.server_address)
 
 
+@pytest.mark.programs
 def test_a_real_prometheus_needs_both_its_certificate_and_its_password(configured, start, tmp_path):
     config = configured(tls_server_config=MUTUAL, basic_auth_users={"prometheus": hashed("right")})
     issue(tmp_path, "foreign-")
-    (tmp_path / "k").write_text(
-        "current-context: c\ncontexts: [{name: c, context: {cluster: k}}]\n"
-        f"clusters: [{{name: k, cluster: {{server: 'http://127.0.0.1:{free_port()}'}}}}]"
-    )
+    minimal_kubeconfig(tmp_path / "k", f"http://127.0.0.1:{free_port()}")
     exporter = start("serve", "--kubeconfig", tmp_path / "k", "--web.config.file", config)
 
     def scraping(name, password, client):

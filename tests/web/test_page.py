@@ -47,6 +47,7 @@ def test_the_demo_shows_five_systems_and_trouble_at_once_and_loads_nothing_else(
     assert first.locator("progress").get_attribute("value") == "0.5"
     assert all(url.startswith(demo.url) for url in requested)
     assert complaints == []
+    assert "default-src 'self'" in demo.get("/").headers["Content-Security-Policy"]
 
 
 def test_the_story_falls_behind_recovers_and_loops():

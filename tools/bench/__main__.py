@@ -16,12 +16,13 @@ from tools.setup import ROOT
 @click.option("--objects", default=10_000, type=click.IntRange(100), help="N, a multiple of 20.")
 @click.option(
     "--peer",
-    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
-    help="A kube-state-metrics binary to measure beside the exporter.",
+    type=click.Path(exists=True, resolve_path=True, path_type=Path),
+    help="A kube-state-metrics binary, or another checkout, to measure beside the exporter.",
 )
 def main(parts: tuple[str, ...], objects: int, peer: Path | None) -> None:
     """Measure the exporter on a real API server. With no PARTS, runs `mix`."""
-    compileall.compile_dir(ROOT / "exporter", quiet=1)  # as installing it would have
+    for checkout in filter(Path.is_dir, (ROOT, peer or ROOT)):
+        compileall.compile_dir(checkout / "exporter", quiet=1)  # as installing it would have
     for name in PARTS if "all" in parts else parts or ["mix"]:
         print(f"\n## {name}\n", flush=True)
         with tempfile.TemporaryDirectory() as folder, ApiServer(Path(folder)) as server:

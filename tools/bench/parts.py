@@ -10,7 +10,6 @@ from exporter.demo import objects as make
 from exporter.demo.objects import Json
 from tools.bench.population import Population
 from tools.bench.subjects import Costs, Subject, count_series, measure
-from tools.rig.crds import constraint_crd
 from tools.rig.scrape import Scrape
 
 # A machine that is shared swings by a third from one round to the next.
@@ -48,7 +47,8 @@ def mix(population: Population, kubeconfig: Path, size: int, peer: Path | None) 
     population.grow_to(size)
     ours, *theirs = _medians(population, kubeconfig, [None, peer] if peer else [None])
     if theirs:
-        _print_ratios("Ours | Peer", ours, theirs[0], ["0.5", "0.5", "0.75", "0.9"])
+        goals = ["1"] * 4 if peer and peer.is_dir() else ["0.5", "0.5", "0.75", "0.9"]
+        _print_ratios("Ours | Peer", ours, theirs[0], goals)
     else:
         print(
             *(f"{row}: {_number(value)}" for row, value in zip(_ROWS, ours, strict=True)), sep="\n"
@@ -83,12 +83,7 @@ def rollout(population: Population, kubeconfig: Path, size: int, peer: Path | No
 
 def kinds(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
     cluster, count, idle_seconds = population.cluster, 200, 240
-    names = [pod["metadata"]["name"] for pod in population.pods]
-    cluster.install(constraint_crd(f"Kind{number}") for number in range(count))
-    time.sleep(5)  # the server holds back each create for 2 s while its CRD is new
-    for number in range(count):
-        cluster.create(make.template(f"Kind{number}", names))
-        cluster.create(make.constraint(f"Kind{number}", "policy", names))
+    population.add_constraint_kinds(range(count))
 
     def requests() -> float:
         """Those of users with a token and no privilege, which here means the exporter."""
@@ -105,6 +100,23 @@ def kinds(population: Population, kubeconfig: Path, size: int, peer: Path | None
         rate = (requests() - before) / idle_seconds
         print(f"{count} constraint kinds, idle: {cpu / idle_seconds:.2%} of a core (goal: 2%),")
         print(f"{rate:.2f} requests a second (goal: 3), {subject.peak_mib:.0f} MiB.")
+
+
+def startup(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
+    subjects = {"Ours": None} | ({"Peer": peer} if peer and peer.is_dir() else {})
+    seconds: dict[str, list[float]] = {name: [] for name in subjects}
+    for numbers in (range(300), range(300, 900)):
+        population.add_constraint_kinds(numbers)
+        for name, checkout in subjects.items():
+            with Subject(kubeconfig, checkout) as subject:
+                subject.wait_until_ready()
+                found = Scrape(subject.scrape().decode())
+                seconds[name].append(subject.cpu())
+                assert len(found.select("state", name="policy")) == numbers.stop
+    print("| CPU from start to a complete scrape, s | 900 kinds | 300 kinds | Ratio |")
+    print("|---|---|---|---|")
+    for name, (few, many) in seconds.items():
+        print(f"| {name} | {_number(many)} | {_number(few)} | {many / few:.2f} |")
 
 
 def history(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
@@ -138,4 +150,4 @@ def history(population: Population, kubeconfig: Path, size: int, peer: Path | No
         print(f"take {one * 1000:.0f} ms, {one / everything:.3f} of judging them all.")
 
 
-PARTS = {part.__name__: part for part in (mix, scale, rollout, kinds, history)}
+PARTS = {part.__name__: part for part in (mix, scale, rollout, kinds, startup, history)}

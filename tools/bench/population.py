@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from exporter.demo import objects as make
 from exporter.demo.objects import Json
 from tools.rig.cluster import Cluster
-from tools.rig.crds import ALL_CRDS
+from tools.rig.crds import ALL_CRDS, constraint_crd
 from tools.rig.etcd import write_to_etcd
 from tools.setup import ROOT
 
@@ -47,6 +47,14 @@ class Population:
         """Of each 20: 10 ActionSets, 6 Models, 2 constraints, an Instance and a node."""
         self.store(item for number in range(self.size, size) for item in self._mixed(number))
         self.size = size
+
+    def add_constraint_kinds(self, numbers: range) -> None:
+        """Each kind comes with its template and one constraint."""
+        names = [pod["metadata"]["name"] for pod in self.pods]
+        kinds = [f"Kind{number}" for number in numbers]
+        self.cluster.install(map(constraint_crd, kinds))
+        self.store(make.template(kind, names) for kind in kinds)
+        self.store(make.constraint(kind, "policy", names) for kind in kinds)
 
     def store(self, items: Iterable[Json]) -> None:
         write_to_etcd(self.cluster, items)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tools.bench.population import Population
 from tools.rig.exporter import COMMAND
-from tools.rig.process import Process, direct_session, free_port
+from tools.rig.process import Process, direct_session, eventually, free_port
 
 _SCRAPES = 20
 _EVENTS = 1000
@@ -19,7 +19,10 @@ class Subject(Process):
     def __init__(self, kubeconfig: Path, peer: Path | None = None, *flags: str) -> None:
         port = free_port()
         command = [*COMMAND, "serve", f"--web.listen-address=127.0.0.1:{port}", *flags]
-        if peer:
+        # A folder is another checkout of this project, whose code is then run in place of ours.
+        is_ksm = peer is not None and peer.is_file()
+        checkout = {"PYTHONSAFEPATH": "1", "PYTHONPATH": str(peer)} if peer and not is_ksm else {}
+        if is_ksm:
             command = [
                 str(peer),
                 "--custom-resource-state-only",
@@ -27,10 +30,12 @@ class Subject(Process):
                 *("--host=127.0.0.1", f"--port={port}"),
                 *("--telemetry-host=127.0.0.1", f"--telemetry-port={free_port()}"),
             ]
-        super().__init__([*command, f"--kubeconfig={kubeconfig}"], kubeconfig.with_suffix(".log"))
+        super().__init__(
+            [*command, f"--kubeconfig={kubeconfig}"], kubeconfig.with_suffix(".log"), checkout
+        )
         self._url = f"http://127.0.0.1:{port}/metrics"
         # Has a sample for each of the mix's Models.
-        self._model = b"_model_desired{" if peer else b'_seldon_desired_replicas{kind="Model"'
+        self._model = b"_model_desired{" if is_ksm else b'_seldon_desired_replicas{kind="Model"'
 
     def cpu(self) -> float:
         """Seconds, from Linux's clock for the process: /proc rounds to hundredths."""
@@ -40,6 +45,11 @@ class Subject(Process):
         """Asks for gzip, as Prometheus does. The peer at its default answers without."""
         with direct_session() as session:
             return session.get(self._url, timeout=300).content
+
+    def wait_until_ready(self) -> None:
+        with direct_session() as session:
+            url = self._url.replace("/metrics", "/readyz")
+            eventually(lambda: session.get(url, timeout=300).ok, seconds=300, pause=1)
 
     def settle(self, seconds: float = 1) -> None:
         """Wait without scraping, which would be charged to it."""

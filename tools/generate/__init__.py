@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from tools.generate.alerts import rule_files
 from tools.generate.dashboards import DASHBOARDS
 from tools.generate.reference import chart_resources, metrics_page
 from tools.setup import ROOT
@@ -10,6 +11,7 @@ from tools.setup import ROOT
 
 def generated() -> dict[Path, str]:
     files = {f"dashboards/{n}.json": json.dumps(d, indent=2) + "\n" for n, d in DASHBOARDS.items()}
+    files |= {f"alerts/{name}": text for name, text in rule_files()}
     files["docs/metrics.md"] = metrics_page()
     files["charts/convergence-exporter/resources.yaml"] = chart_resources()
     return {ROOT / name: text for name, text in files.items()}

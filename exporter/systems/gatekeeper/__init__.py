@@ -62,8 +62,8 @@ def judge(category: Category, policy: Policy, view: View) -> Judgement:
     if coverage is None:
         return Judgement(verdict, samples)
     replicas = {}
-    for role, gaps in coverage.gaps.items():
-        enforces = {pod: not gap for pod, gap in gaps.items()}
+    for role, shortfalls in coverage.shortfalls.items():
+        enforces = {pod: not gap for pod, gap in shortfalls.items()}
         samples += (EXPECTED(len(enforces), role), ENFORCING(sum(enforces.values()), role))
         samples += [REPLICA(holds, role, pod) for pod, holds in enforces.items()]
         replicas.update(enforces)
@@ -71,8 +71,6 @@ def judge(category: Category, policy: Policy, view: View) -> Judgement:
 
 
 def _constraint_samples(constraint: Constraint) -> Iterator[Sample]:
-    if constraint.fault:
-        return
     action = constraint.spec.enforcement_action or "deny"
     declared = action if action in (*_STRONGEST_FIRST, "scoped") else "unrecognized"
     yield INFO(1, declared, _admission_action(action, constraint.spec))
@@ -128,4 +126,5 @@ SYSTEM = System(
     ),
     options=(NAMESPACE, POD_SELECTOR, WEBHOOK_SELECTOR, AUDIT_ONLY),
     summarize=summarize,
+    unreadable_reason="UnreadableStatus",
 )

@@ -57,10 +57,9 @@ def shortfall(policy: Policy, category: Category, entry: Entry | None) -> str:
     return ""
 
 
-def unreadable(policy: Policy) -> str:
-    """Why no entry can be matched to the policy; "" if one can."""
-    identified = policy.metadata.uid and policy.metadata.generation
-    return policy.fault or ("" if identified else "metadata.uid or metadata.generation is missing")
+def lacks_identity(policy: Policy) -> bool:
+    """Without a UID and a generation, no entry can be matched to the policy."""
+    return not (policy.metadata.uid and policy.metadata.generation)
 
 
 def _by_constraint_kind(template: Template) -> tuple[str]:
@@ -68,7 +67,7 @@ def _by_constraint_kind(template: Template) -> tuple[str]:
     return (template.spec.crd.spec.names.kind or template.metadata.name,)
 
 
-def template_holders(view: View, kind: str) -> frozenset[str] | None:
+def pods_with_template(view: View, kind: str) -> frozenset[str] | None:
     """The pods that run the current template of a constraint kind; None if that is not known."""
     if not view.readable(TEMPLATES.policies):
         return None
@@ -78,7 +77,7 @@ def template_holders(view: View, kind: str) -> frozenset[str] | None:
     if not found:
         return frozenset()
     template = min(found, key=lambda t: (t.metadata.name != kind.lower(), t.metadata.name))
-    if unreadable(template):
+    if template.fault or lacks_identity(template):
         return None
     entries = read_entries(template, TEMPLATES, view.shared(read_fleet), view)
     return frozenset(pod for pod in entries if not shortfall(template, TEMPLATES, entries[pod]))
@@ -109,14 +108,14 @@ def conflict_of(mutator: Policy, replicas: tuple[str, ...], fleet: Fleet, view: 
     The older of two conflicting mutators reports no error, so the other's entries are read too.
     """
     identity = (mutator.kind, mutator.metadata.name)
-    witnesses = list(view.find(MUTATORS.policies, _mutator_by_conflict, identity))
+    reporters = list(view.find(MUTATORS.policies, _mutator_by_conflict, identity))
     for status in view.find(MUTATORS.pod_statuses, _status_by_conflict, identity):
-        witnesses += view.find(MUTATORS.policies, _by_uid, status.status.uid)
+        reporters += view.find(MUTATORS.policies, _by_uid, status.status.uid)
     messages = [
         message
-        for witness in witnesses
-        for pod, entry in read_entries(witness, MUTATORS, fleet, view).items()
-        if pod in replicas and entry.observed_generation == witness.metadata.generation
+        for reporter in reporters
+        for pod, entry in read_entries(reporter, MUTATORS, fleet, view).items()
+        if pod in replicas and entry.observed_generation == reporter.metadata.generation
         for named, message in _conflicts(entry)
         if named == identity
     ]

@@ -33,7 +33,7 @@ def read_fleet(view: View) -> Fleet | None:
     """None when the Pods cannot be read."""
     if not view.readable(PODS, view.settings[NAMESPACE]):
         return None
-    pods = [pod for pod in _own_pods(view) if _gets_traffic(pod)]
+    pods = [pod for pod in _own_pods(view) if _is_ready(pod)]
     by_role = {role: [pod for pod in pods if _runs(pod, role)] for role in ROLES}
     # An unreadable pod is held to every policy, but cannot by itself vouch for a role.
     if any(group and all(pod.fault for pod in group) for group in by_role.values()):
@@ -54,15 +54,15 @@ def _by_namespace(status: PodStatus) -> tuple[str]:
 
 def _own_pods(view: View) -> list[Pod]:
     """Any tenant can label a pod, but only Gatekeeper writes PodStatus objects beside its own."""
-    homes = {
+    namespaces = {
         namespace
         for category in CATEGORIES
         for namespace in view.keys(category.pod_statuses, _by_namespace)
     }
-    return [pod for pod in view.all(PODS) if not homes or pod.metadata.namespace in homes]
+    return [pod for pod in view.all(PODS) if not namespaces or pod.metadata.namespace in namespaces]
 
 
-def _gets_traffic(pod: Pod) -> bool:
+def _is_ready(pod: Pod) -> bool:
     maybe_ready = pod.status.condition("Ready", "True") or (pod.fault and not pod.status.conditions)
     return bool(maybe_ready) and not pod.metadata.deletion_timestamp
 

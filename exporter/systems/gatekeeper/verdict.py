@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from exporter.model import Verdict, View, converged, degraded, failed, progressing, quoting, unknown
 from exporter.systems.gatekeeper.entries import (
     conflict_of,
+    lacks_identity,
     load_errors,
+    pods_with_template,
     read_entries,
     shortfall,
-    template_holders,
-    unreadable,
 )
 from exporter.systems.gatekeeper.fleet import AUDIT, Fleet, read_fleet
 from exporter.systems.gatekeeper.resources import (
@@ -30,34 +30,34 @@ class Coverage:
 
     role: str
     # Role -> pod -> why that pod does not enforce the policy, or "".
-    gaps: dict[str, dict[str, str]]
+    shortfalls: dict[str, dict[str, str]]
     entries: dict[str, Entry]
     registered: bool | None
     conflict: str
 
 
 def decide(policy: Policy, category: Category, view: View) -> tuple[Verdict, Coverage | None]:
-    if fault := unreadable(policy):
-        return unknown("UnreadableStatus", quoting("it cannot be read", fault)), None
+    if lacks_identity(policy):
+        return unknown("UnreadableStatus", "metadata.uid or metadata.generation is missing"), None
     fleet = view.shared(read_fleet)
     entries = read_entries(policy, category, fleet, view)
     if fleet is None:
         said = {pod: shortfall(policy, category, entries[pod]) or "holds it" for pod in entries}
         detail = quoting("Gatekeeper's Pods are not known", _listing(dict(sorted(said.items()))))
         return unknown("ReplicasUnreadable", detail), None
-    holders = None
+    template_pods = None
     if category is CONSTRAINTS:
-        holders = view.shared(template_holders, policy.kind.partition(".")[0])
-        if holders is None:
+        template_pods = view.shared(pods_with_template, policy.kind)
+        if template_pods is None:
             return unknown("TemplateUnreadable", "its ConstraintTemplate is not known"), None
     if not view.served(category.pod_statuses):
         return unknown("NotReported", "this Gatekeeper release reports no status for it"), None
-    coverage = _cover(policy, category, fleet, entries, holders, view)
+    coverage = _cover(policy, category, fleet, entries, template_pods, view)
     return _decide_coverage(policy, coverage), coverage
 
 
 def _decide_coverage(policy: Policy, coverage: Coverage) -> Verdict:
-    role, replicas = coverage.role, coverage.gaps[coverage.role]
+    role, replicas = coverage.role, coverage.shortfalls[coverage.role]
     if not replicas:
         return failed("NoReadyReplicas", f"no {role} replica is Ready", 0)
     if coverage.registered is False:
@@ -65,20 +65,24 @@ def _decide_coverage(policy: Policy, coverage: Coverage) -> Verdict:
     if coverage.conflict:
         return failed("Conflict", quoting("no replica applies it", coverage.conflict), 0)
 
-    gaps = {pod: gap for pod, gap in replicas.items() if gap}
-    enforcing = len(replicas) - len(gaps)
+    shortfalls = {pod: gap for pod, gap in replicas.items() if gap}
+    enforcing = len(replicas) - len(shortfalls)
     progress = enforcing / len(replicas)
     count = f"{enforcing} of {len(replicas)} {role} replicas enforce it"
     if not enforcing and any(_rejects(policy, coverage.entries.get(pod)) for pod in replicas):
-        return failed("Rejected", f"{count}; {_listing(gaps)}", 0)
-    if gaps and all(gap == _OLD_TEMPLATE for gap in gaps.values()):
-        return degraded("TemplateNotCurrent", f"{count}; {_listing(gaps)}", progress)
+        return failed("Rejected", f"{count}; {_listing(shortfalls)}", 0)
+    if shortfalls and all(gap == _OLD_TEMPLATE for gap in shortfalls.values()):
+        return degraded("TemplateNotCurrent", f"{count}; {_listing(shortfalls)}", progress)
     if not enforcing:
-        return progressing("NotLoaded", f"{count}; {_listing(gaps)}", 0)
-    if gaps:
-        return degraded("UnderEnforced", f"{count}; {_listing(gaps)}", progress)
-    if audit_gaps := {pod: gap for pod, gap in coverage.gaps.get(AUDIT, {}).items() if gap}:
-        return degraded("NotAudited", f"{count}; for the audit, {_listing(audit_gaps)}", progress)
+        return progressing("NotLoaded", f"{count}; {_listing(shortfalls)}", 0)
+    if shortfalls:
+        return degraded("UnderEnforced", f"{count}; {_listing(shortfalls)}", progress)
+    if audit_shortfalls := {
+        pod: gap for pod, gap in coverage.shortfalls.get(AUDIT, {}).items() if gap
+    }:
+        return degraded(
+            "NotAudited", f"{count}; for the audit, {_listing(audit_shortfalls)}", progress
+        )
     return converged("Enforced", quoting(count, *_remarks(coverage)))
 
 
@@ -87,7 +91,7 @@ def _cover(
     category: Category,
     fleet: Fleet,
     entries: dict[str, Entry],
-    template_holders: frozenset[str] | None,
+    pods_with_template: frozenset[str] | None,
     view: View,
 ) -> Coverage:
     role = AUDIT if view.settings[AUDIT_ONLY] else category.webhook.role
@@ -98,13 +102,13 @@ def _cover(
     def gap(pod: str) -> str:
         if conflict:
             return "finds it in a conflict"
-        lacks_template = template_holders is not None and pod not in template_holders
-        own_gap = shortfall(policy, category, entries.get(pod))
-        return own_gap or (_OLD_TEMPLATE if lacks_template else "")
+        lacks_template = pods_with_template is not None and pod not in pods_with_template
+        own_shortfalls = shortfall(policy, category, entries.get(pod))
+        return own_shortfalls or (_OLD_TEMPLATE if lacks_template else "")
 
     roles = (role,) if category is MUTATORS else (role, AUDIT)
-    gaps = {each: {pod: gap(pod) for pod in fleet.expected[each]} for each in roles}
-    return Coverage(role, gaps, entries, fleet.registered.get(role), conflict)
+    shortfalls = {each: {pod: gap(pod) for pod in fleet.expected[each]} for each in roles}
+    return Coverage(role, shortfalls, entries, fleet.registered.get(role), conflict)
 
 
 def _rejects(policy: Policy, entry: Entry | None) -> bool:
@@ -115,16 +119,16 @@ def _rejects(policy: Policy, entry: Entry | None) -> bool:
 
 def _remarks(coverage: Coverage) -> list[str]:
     """The errors of live pods that did not keep the policy from loading."""
-    entries = (coverage.entries[pod] for pods in coverage.gaps.values() for pod in pods)
+    entries = (coverage.entries[pod] for pods in coverage.shortfalls.values() for pod in pods)
     return [error.message for entry in entries for error in entry.errors]
 
 
-def _listing(gaps: dict[str, str]) -> str:
+def _listing(shortfalls: dict[str, str]) -> str:
     """Say each gap once, however many pods share it."""
-    pods_by_gap: dict[str, list[str]] = {}
-    for pod, gap in gaps.items():
-        pods_by_gap.setdefault(gap, []).append(pod)
+    pods_by_shortfall: dict[str, list[str]] = {}
+    for pod, gap in shortfalls.items():
+        pods_by_shortfall.setdefault(gap, []).append(pod)
     return "; ".join(
         f"{pods[0]} {gap}" if len(pods) == 1 else f"each of {', '.join(pods)} {gap}"
-        for gap, pods in pods_by_gap.items()
+        for gap, pods in pods_by_shortfall.items()
     )

@@ -60,7 +60,7 @@ def judge(run: ActionSet, view: View) -> Judgement:
         return Judgement(verdict, samples, superseded=True)
     samples += (CREATED(created(run)), UNTARGETED(None if histories else 1), *_status_samples(run))
     for target, history in histories.items():
-        if history.spokesman == run.metadata.name:
+        if history.series_owner == run.metadata.name:
             samples += (
                 FAILING(history.failing, *target),
                 LAST_SUCCESS(history.last_success, *target),

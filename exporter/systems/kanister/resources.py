@@ -67,4 +67,11 @@ class ActionSet(Object, frozen=True):
     status: ActionSetStatus | None = None
 
 
-ACTION_SETS = Resource("cr.kanister.io", {"ActionSet": "actionsets"}, ActionSet, within=NAMESPACES)
+# A run whose status cannot be read can still be superseded.
+ACTION_SETS = Resource(
+    "cr.kanister.io",
+    {"ActionSet": "actionsets"},
+    ActionSet,
+    within=NAMESPACES,
+    judge_unreadable=True,
+)

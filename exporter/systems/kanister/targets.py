@@ -23,7 +23,7 @@ class Target(NamedTuple):
 
 class History(NamedTuple):
     # The one ActionSet that carries the target's series. It is never a superseded one.
-    spokesman: str
+    series_owner: str
     failing: bool
     last_success: int | None
     interval: float | None
@@ -57,12 +57,12 @@ def read_history(view: View, target: Target) -> History:
         view.find(ACTION_SETS, targets_of, target),
         key=lambda run: (created(run), run.metadata.name),
     )
-    spokesman, failing = runs[0].metadata.name if runs else "", False
+    series_owner, failing = runs[0].metadata.name if runs else "", False
     successes: list[int] = []
     for run in reversed(runs):
         state, time = view.once(decide, run).state, created(run) or 0
         if state is State.CONVERGED and time not in successes:
-            spokesman = spokesman if successes else run.metadata.name
+            series_owner = series_owner if successes else run.metadata.name
             successes.append(time)
         elif state in (State.DEGRADED, State.FAILED):
             # Within one second, the run that is not converged counts as the newer.
@@ -71,4 +71,4 @@ def read_history(view: View, target: Target) -> History:
             break
     gaps = [later - earlier for later, earlier in pairwise(successes)]
     interval = median(gaps) if len(gaps) >= 2 else None
-    return History(spokesman, failing, successes[0] if successes else None, interval)
+    return History(series_owner, failing, successes[0] if successes else None, interval)

@@ -1,6 +1,15 @@
 """The table from an ActionSet to its verdict. docs/systems/kanister.md shows it."""
 
-from exporter.model import Verdict, converged, degraded, failed, progressing, quoting, unknown
+from exporter.model import (
+    Verdict,
+    converged,
+    degraded,
+    failed,
+    progressing,
+    quoting,
+    unknown,
+    unreadable,
+)
 from exporter.systems.kanister.resources import ActionSet, ActionSetStatus, Phase
 
 _STATES = {"pending", "running", "failed", "complete"}
@@ -9,7 +18,7 @@ _STATES = {"pending", "running", "failed", "complete"}
 def decide(run: ActionSet) -> Verdict:
     status = run.status
     if run.fault:
-        return unknown("UnreadableStatus", quoting("it cannot be read", run.fault))
+        return unreadable(run, "UnreadableStatus")
     if status is None:
         return progressing("NotStarted", "the controller has not picked it up")
     if status.state not in _STATES:
@@ -31,8 +40,8 @@ def decide(run: ActionSet) -> Verdict:
         return failed("SetupFailed", quoting("it failed before any phase ran", error))
     if status.state == "failed" or error:
         return failed("ActionFailed", quoting(f"{count}, but it failed", error), progress)
-    if strange := {*states, *defer_states} - _STATES:
-        return unknown("UnknownValue", f"Kanister has no phase state {min(strange)!r}")
+    if unrecognized := {*states, *defer_states} - _STATES:
+        return unknown("UnknownValue", f"Kanister has no phase state {min(unrecognized)!r}")
     if status.state == "pending":
         return progressing("Pending", count, progress)
     if status.state == "running":

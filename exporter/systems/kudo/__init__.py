@@ -24,8 +24,7 @@ STEP = Family(
 
 def judge(instance: Instance, view: View) -> Judgement:
     deciding = deciding_plan(instance)
-    samples = [] if instance.fault else list(_samples(instance, deciding))
-    return Judgement(decide(instance, deciding), samples)
+    return Judgement(decide(instance, deciding), list(_samples(instance, deciding)))
 
 
 def _samples(instance: Instance, deciding: str) -> Iterator[Sample]:
@@ -48,4 +47,5 @@ SYSTEM = System(
     title="KUDO",
     judged=judges(INSTANCES, judge),
     families=(DECIDING_PLAN, PLAN, PHASE, STEP),
+    unreadable_reason="UnreadableStatus",
 )

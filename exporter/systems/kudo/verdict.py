@@ -34,15 +34,15 @@ def decide(instance: Instance, name: str) -> Verdict:
     plans, asked = instance.status.plan_status, instance.spec.plan_execution
     plan = plans.get(name)
     rollout = _newest({each: plans[each] for each in _ROLLOUT_PLANS if each in plans})
-    strange = {level.status for each in plans.values() for level in each.levels()} - {*STATUSES}
+    unrecognized = {level.status for each in plans.values() for level in each.levels()} - {
+        *STATUSES
+    }
 
-    if instance.fault:
-        return unknown("UnreadableStatus", quoting("it cannot be read", instance.fault))
-    if strange:
-        return unknown("UnknownValue", f"KUDO has no status {min(strange)!r}")
+    if unrecognized:
+        return unknown("UnknownValue", f"KUDO has no status {min(unrecognized)!r}")
     hides_rollout = rollout and name not in (*_ROLLOUT_PLANS, "cleanup")
     if hides_rollout and plans[rollout].status == "FATAL_ERROR":
-        return failed("RolloutFailed", *_standing(rollout, plans[rollout]))
+        return failed("RolloutFailed", *_describe_progress(rollout, plans[rollout]))
     if asked.plan_name and (
         plan is None or plan.status == "NEVER_RUN" or asked.uid not in ("", plan.uid)
     ):
@@ -51,7 +51,7 @@ def decide(instance: Instance, name: str) -> Verdict:
     if plan is None or plan.status == "NEVER_RUN":
         return progressing("NotStarted", "no plan has run")
 
-    detail, progress = _standing(name, plan)
+    detail, progress = _describe_progress(name, plan)
     if plan.status == "FATAL_ERROR":
         return failed("CleanupFailed" if name == "cleanup" else "PlanFailed", detail, progress)
     if plan.status != "COMPLETE" and any(level.status == "ERROR" for level in plan.levels()):
@@ -72,7 +72,7 @@ def decide(instance: Instance, name: str) -> Verdict:
     return converged("PlanComplete", detail, progress)
 
 
-def _standing(name: str, plan: Plan) -> tuple[str, float | None]:
+def _describe_progress(name: str, plan: Plan) -> tuple[str, float | None]:
     """How far the plan has come, in words and as a ratio."""
     steps = plan.steps
     done = sum(step.status == "COMPLETE" for step in steps)

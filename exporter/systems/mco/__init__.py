@@ -28,12 +28,12 @@ def judge_node(node: Node, view: View) -> Judgement:
         NODE_INFO(1, node.spec.pool.name, current, node.spec.config_version.desired),
         NODE_STEP(1 if step else None, step),
     )
-    return Judgement(decide_node(node), () if node.fault else samples)
+    return Judgement(decide_node(node), samples)
 
 
 def judge_pool(pool: Pool, view: View) -> Judgement:
     counts = [family(count) for family, count in zip(MACHINES, pool.status.counts, strict=True)]
-    return Judgement(decide_pool(pool), () if pool.fault else [*counts, PAUSED(pool.spec.paused)])
+    return Judgement(decide_pool(pool), [*counts, PAUSED(pool.spec.paused)])
 
 
 def judge_configuration(configuration: Configuration, view: View) -> Judgement:

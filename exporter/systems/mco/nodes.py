@@ -42,8 +42,6 @@ def step_in_progress(status: NodeStatus) -> str:
 
 def decide_node(node: Node) -> Verdict:
     status = node.status
-    if node.fault:
-        return unknown("Unreadable", quoting("it cannot be read", node.fault))
     if not status.conditions:
         return progressing("NoStatus", "the daemon has not reported on it", 0)
     if not status.condition("Updated") or status.config_version is None:

@@ -9,8 +9,6 @@ _DEGRADED_TYPES = ("NodeDegraded", "PinnedImageSetsDegraded")
 
 def decide_pool(pool: Pool) -> Verdict:
     status, target = pool.status, pool.spec.configuration.name
-    if pool.fault:
-        return unknown("Unreadable", quoting("it cannot be read", pool.fault))
     if not status.conditions:
         return progressing("NoStatus", "the controller has not reported on it")
     if None in status.counts:
@@ -60,8 +58,6 @@ def _fraction(part: int, whole: int) -> float:
 
 def decide_configuration(configuration: Configuration) -> Verdict:
     status = configuration.status
-    if configuration.fault:
-        return unknown("Unreadable", quoting("it cannot be read", configuration.fault))
     if broken := status.condition("BootImageUpdateDegraded", "True"):
         return degraded("BootImageUpdateDegraded", quoting("boot images lag", broken.message))
     if status.observed_generation is None and not status.conditions:

@@ -34,7 +34,7 @@ def judge_model(model: Model, view: View) -> Judgement:
 
 def judge_server(server: Server, view: View) -> Judgement:
     counts = (DESIRED(server.spec.desired), TOTAL(server.status.replicas))
-    return Judgement(decide_server(server), () if server.fault else counts)
+    return Judgement(decide_server(server), counts)
 
 
 def judge_composite(composite: Pipeline | Experiment, view: View) -> Judgement:

@@ -15,6 +15,7 @@ from exporter.model import (
     progressing,
     quoting,
     unknown,
+    unreadable,
 )
 from exporter.systems.seldon.models import available_replicas, decide_model
 from exporter.systems.seldon.resources import MODELS, PIPELINES, Experiment, Pipeline
@@ -37,7 +38,7 @@ _DEGRADING = {
 @dataclass(frozen=True, slots=True)
 class Member:
     # A State, or one of the two above.
-    standing: str
+    state: str
     progress: float | None
     gateway: str = ""
 
@@ -86,10 +87,10 @@ def decide_composite(composite: Pipeline | Experiment, members: dict[str, Member
     data_plane = [condition for condition in own if condition.type in _DATA_PLANE]
     not_submitted = None if is_pipeline else status.condition("ModelReady", "False")
     models_not_ready = status.condition("ModelsReady", "False")
-    standings = {member.standing for member in members.values()}
+    states = {member.state for member in members.values()}
     progress = _lowest(member.progress for member in members.values())
 
-    unwell = [f"{name} is {m.standing}" for name, m in members.items() if m.standing != "converged"]
+    unwell = [f"{name} is {m.state}" for name, m in members.items() if m.state != "converged"]
     unmet = [c for c in (*own, not_submitted) if c and c.status != "True"]
     count = f"{len(members) - len(unwell)} of {len(members)} members fully available"
     detail = quoting("; ".join([count, *unwell]), *map(_text, unmet))
@@ -97,7 +98,7 @@ def decide_composite(composite: Pipeline | Experiment, members: dict[str, Member
     if composite.metadata.deletion_timestamp:
         return progressing("Terminating", "it is being deleted", progress)
     if composite.fault:
-        return unknown("Unreadable", quoting("it cannot be read", composite.fault))
+        return unreadable(composite)
     if not status.conditions:
         return progressing("NoStatus", "the operator has not reported on it", progress)
     if not_submitted and not status.condition("ExperimentReady"):
@@ -108,29 +109,29 @@ def decide_composite(composite: Pipeline | Experiment, members: dict[str, Member
         return failed("PipelineFailed", detail, 0)
     if any(c.status == "False" and _has(_text(c), _NO_DATA_PLANE) for c in data_plane):
         return failed("NoDataPlane", detail, 0)
-    if (models_not_ready and State.FAILED in standings) or _no_candidate_left(composite, members):
+    if (models_not_ready and State.FAILED in states) or _all_candidates_failed(composite, members):
         return failed("MemberFailed", detail, 0)
-    for standing, reason in _DEGRADING.items():
-        if standing in standings:
+    for state, reason in _DEGRADING.items():
+        if state in states:
             return degraded(reason, detail, progress)
     gateway_errors = [m.gateway for m in members.values() if _has(m.gateway, _GATEWAY_DOWN)]
     if models_not_ready and gateway_errors:
         return degraded("ModelGatewayDown", "; ".join([detail, *gateway_errors]), progress)
     if any("PipelineCreating" in c.message for c in data_plane):
         return degraded("SchedulerUnreachable", detail, progress)
-    if State.UNKNOWN in standings:
+    if State.UNKNOWN in states:
         return unknown("MemberUnknown", detail)
-    if State.PROGRESSING in standings or any(c.status != "True" for c in own):
+    if State.PROGRESSING in states or any(c.status != "True" for c in own):
         return progressing("Waiting", detail, progress)
     return converged("Ready", detail)
 
 
-def _no_candidate_left(composite: Pipeline | Experiment, members: dict[str, Member]) -> bool:
+def _all_candidates_failed(composite: Pipeline | Experiment, members: dict[str, Member]) -> bool:
     if isinstance(composite, Pipeline) or not composite.status.condition(
         "CandidatesReady", "False"
     ):
         return False
-    return {members[each.name].standing for each in composite.spec.candidates} == {State.FAILED}
+    return {members[each.name].state for each in composite.spec.candidates} == {State.FAILED}
 
 
 def _lowest(progresses: Iterable[float | None]) -> float | None:

@@ -1,6 +1,16 @@
 """The tables for Models and Servers. docs/systems/seldon.md shows them."""
 
-from exporter.model import Verdict, View, converged, degraded, failed, progressing, quoting, unknown
+from exporter.model import (
+    Verdict,
+    View,
+    converged,
+    degraded,
+    failed,
+    progressing,
+    quoting,
+    unknown,
+    unreadable,
+)
 from exporter.systems.seldon.resources import MODELS, Model, Server
 
 _FAILURES = ("ScheduleFailed", "ModelFailed")
@@ -45,7 +55,7 @@ def decide_model(model: Model, available: int | None) -> Verdict:
     if model.metadata.deletion_timestamp or word in ("ModelTerminating", "ModelTerminated"):
         return progressing("Terminating", "it is being deleted", progress)
     if model.fault:
-        return unknown("Unreadable", quoting("it cannot be read", model.fault))
+        return unreadable(model)
     if not model.status.conditions:
         return progressing("NoStatus", "the operator has not reported on it", progress)
     if word not in _READABLE_WORDS:
@@ -75,8 +85,6 @@ def decide_server(server: Server) -> Verdict:
     # Never `Ready`: a leftover of the condition's old name holds it False for ever.
     ready = status.condition("StatefulSetOrDeploymentReady") or status.condition("StatefulSetReady")
 
-    if server.fault:
-        return unknown("Unreadable", quoting("it cannot be read", server.fault))
     if not status.conditions:
         return progressing("NoStatus", "the operator has not reported on it")
     if ready is None or ready.status == "Unknown":

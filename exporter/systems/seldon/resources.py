@@ -60,7 +60,12 @@ class Experiment(Object, frozen=True):
 
 
 _GROUP = "mlops.seldon.io"
-MODELS = Resource(_GROUP, {"Model": "models"}, Model, within=NAMESPACES)
+# Except for a Server, an object that is being deleted is reported so even if it is unreadable.
+MODELS = Resource(_GROUP, {"Model": "models"}, Model, within=NAMESPACES, judge_unreadable=True)
 SERVERS = Resource(_GROUP, {"Server": "servers"}, Server, within=NAMESPACES)
-PIPELINES = Resource(_GROUP, {"Pipeline": "pipelines"}, Pipeline, within=NAMESPACES)
-EXPERIMENTS = Resource(_GROUP, {"Experiment": "experiments"}, Experiment, within=NAMESPACES)
+PIPELINES = Resource(
+    _GROUP, {"Pipeline": "pipelines"}, Pipeline, within=NAMESPACES, judge_unreadable=True
+)
+EXPERIMENTS = Resource(
+    _GROUP, {"Experiment": "experiments"}, Experiment, within=NAMESPACES, judge_unreadable=True
+)

@@ -2,42 +2,28 @@
 
 import random
 from collections import Counter
-from functools import partial
 
 import pytest
 import responses
 
-from exporter.cluster.connection import Connection
-from exporter.cluster.credentials import Credentials
 from exporter.cluster.discovery import Discovery
 from exporter.cluster.endpoint import Endpoint, Listing
 from exporter.cluster.errors import Cause, ClusterError
-from exporter.cluster.kubeconfig import load_profile
 from exporter.cluster.recovery import recover
-
-SERVER = "http://127.0.0.1:1"
-
-
-@pytest.fixture
-def connection(tmp_path):
-    (tmp_path / "k").write_text(
-        "current-context: c\ncontexts: [{name: c, context: {cluster: k}}]\n"
-        f"clusters: [{{name: k, cluster: {{server: '{SERVER}'}}}}]"
-    )
-    return Connection(Credentials(partial(load_profile, str(tmp_path / "k"), None)))
+from tests.support import MOCKED_SERVER
 
 
 @responses.activate
 def test_a_page_token_that_never_advances_ends_the_list(connection):
     page = {"metadata": {"resourceVersion": "1", "continue": "same"}, "items": []}
-    responses.get(f"{SERVER}/things", json=page)
+    responses.get(f"{MOCKED_SERVER}/things", json=page)
     with pytest.raises(ClusterError, match="did not advance"):
         list(Listing(connection, Endpoint("/things"), 1))
 
 
 @responses.activate
 def test_json_that_is_no_discovery_document_does_not_uninstall_everything(connection):
-    responses.get(f"{SERVER}/apis", json={"kind": "Status"})
+    responses.get(f"{MOCKED_SERVER}/apis", json={"kind": "Status"})
     with pytest.raises(ClusterError, match="no list of API groups"):
         Discovery(connection, ["kudo.dev"], 1).read()
 
@@ -47,7 +33,7 @@ def test_json_that_is_no_discovery_document_does_not_uninstall_everything(connec
     ("header", "wait"), [("7", 7), ("86400", 120), ("Fri, 1 Jan 2100", 0), ("-1", 0)]
 )
 def test_retry_after(connection, header, wait):
-    responses.get(f"{SERVER}/things", status=429, headers={"Retry-After": header})
+    responses.get(f"{MOCKED_SERVER}/things", status=429, headers={"Retry-After": header})
     with pytest.raises(ClusterError) as raised:
         list(Listing(connection, Endpoint("/things"), 1))
     assert (raised.value.cause, raised.value.retry_after) == (Cause.THROTTLED, wait)

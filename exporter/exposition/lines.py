@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from typing import TypeAlias
 
 from exporter import limits
 from exporter.model import Family, Sample
-from exporter.store.table import Key
 from exporter.text import clipped, encodable
+
+Lines: TypeAlias = dict[Family, bytes]
 
 
 def label_name(kubernetes_key: str) -> str:
@@ -20,14 +22,17 @@ def header(family: Family) -> bytes:
     return f"# HELP {family.name} {family.help}\n# TYPE {family.name} gauge\n".encode()
 
 
-def render(key: Key, samples: Iterable[Sample]) -> dict[Family, bytes]:
-    """One object's lines by family. Of two samples with the same labels the first is kept."""
-    kind, namespace, name = key
+def render(samples: Iterable[Sample], subject: tuple[str, str, str] = ("", "", "")) -> Lines:
+    """Lines by family. Of two samples with the same labels the first is kept.
+
+    `subject` holds the `kind`, `namespace` and `name` labels of the families that have them.
+    """
+    kind, namespace, name = subject
     identity = f'kind="{_escaped(kind)}",namespace="{_escaped(namespace)}",name="{_escaped(name)}"'
-    lines: dict[Family, bytes] = {}
+    lines: Lines = {}
     seen = set()
     for family, value, labels in samples:
-        if value is None or (series := _around_identity(family, labels)) in seen:
+        if value is None or (series := _line_parts(family, labels)) in seen:
             continue
         seen.add(series)
         number = value if value % 1 else int(value)
@@ -37,7 +42,8 @@ def render(key: Key, samples: Iterable[Sample]) -> dict[Family, bytes]:
 
 
 @lru_cache(maxsize=1024)
-def _around_identity(family: Family, labels: tuple[str, ...]) -> tuple[str, str]:
+def _line_parts(family: Family, labels: tuple[str, ...]) -> tuple[str, str]:
+    """The text before the object's own labels, and the text after them."""
     start, end = _templates(family)
     return start, end % tuple(map(_escaped, labels))
 

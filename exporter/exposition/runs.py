@@ -4,11 +4,14 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from operator import attrgetter
+from typing import TypeAlias
 
+from exporter.exposition.blocks import Block, compress
+from exporter.exposition.lines import Lines, render
 from exporter.model import Family, Sample
-from exporter.store.blocks import Block, compress
-from exporter.store.lines import render
-from exporter.store.table import Key
+
+# Anything that tells objects apart and sorts them.
+Key: TypeAlias = tuple[str, ...]
 
 # Smaller runs make a change cheaper; larger ones compress better.
 _RUN_OBJECTS = 64
@@ -17,7 +20,7 @@ _RUN_OBJECTS = 64
 class _Run:
     """Objects that are neighbours in sorted order, and their compressed lines by family."""
 
-    def __init__(self, first: Key, lines: dict[Key, dict[Family, bytes]]) -> None:
+    def __init__(self, first: Key, lines: dict[Key, Lines]) -> None:
         self.first = first
         self.lines = lines
         self.blocks: dict[Family, Block] = {}
@@ -42,10 +45,10 @@ class _Run:
 
 class Exposition:
     def __init__(self) -> None:
-        self._runs = [_Run(("", "", ""), {})]
+        self._runs = [_Run((), {})]
         self._merged: dict[Family, dict[tuple[str, ...], Counter[float]]] = {}
 
-    def set_lines(self, key: Key, lines: dict[Family, bytes]) -> None:
+    def set_lines(self, key: Key, lines: Lines) -> None:
         place = bisect_right(self._runs, key, key=attrgetter("first")) - 1
         run = self._runs[place]
         earlier = run.lines.pop(key, {})
@@ -81,6 +84,6 @@ class Exposition:
             for labels, values in sorted(series.items())
             if family.merge
         ]
-        for family, text in render(("", "", ""), merged).items():
+        for family, text in render(merged).items():
             found[family] = [compress(text)]
         return found

@@ -1,0 +1,156 @@
+"""One system's feeds, objects and verdicts. A verdict is made at the next read after a change."""
+
+import threading
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from exporter.exposition.lines import Lines
+from exporter.exposition.runs import Exposition
+from exporter.model import Judgement, Object, Resource, Settings, State, Summary, System
+from exporter.model.families import OBJECTS
+from exporter.model.system import qualified
+from exporter.store.answer import Row
+from exporter.store.feed import Feed, Stream
+from exporter.store.judging import Judge
+from exporter.store.table import Key, Table
+from exporter.store.view import TrackingView
+
+_SUMMARY: Key = ("", "", "", "")
+
+
+class _JudgedKind(NamedTuple):
+    resource: Resource[Any]
+    label: str
+    # As kubectl spells it, such as `models.mlops.seldon.io`.
+    resource_name: str
+
+
+class SystemStore:
+    """Every method expects its caller to hold `lock`."""
+
+    def __init__(
+        self,
+        system: System,
+        settings: Settings,
+        object_labels: tuple[str, ...],
+        lock: threading.Lock,
+    ) -> None:
+        self.system = system
+        self.object_labels = object_labels
+        self.lock = lock
+        self.feeds: dict[Stream, Feed] = {}
+        self.tables = {resource: Table() for resource in (*system.judged, *system.supporting)}
+        self.exposition = Exposition()
+        self.summary = Summary()
+        # Verdicts are held back until every first list has ended, as a join on half of them
+        # would be wrong. A kind that appears later does not hide the rest again.
+        self.published = False
+        # Grows with every change, so that readers can keep what they made of the last state.
+        self.revision = 0
+        self._unsettled: set[Feed] = set()
+        self._view = TrackingView(self.tables, settings)
+        self._view.dirty.add(_SUMMARY)
+        self._judge = Judge(system, self._view, object_labels)
+        # By the first two parts of a key: the kind and its group.
+        self._kinds: dict[tuple[str, str], _JudgedKind] = {}
+        self._judgements: dict[Key, Judgement] = {}
+
+    def arrange(self, streams: Collection[Stream], unserved: Collection[Resource[Any]]) -> None:
+        for stream in self.feeds.keys() - streams:
+            feed = self.feeds.pop(stream)
+            feed.swap({})
+            self._set_listed(feed, False)
+            self._unsettled.discard(feed)
+        for stream in streams:
+            if stream not in self.feeds:
+                self.feeds[stream] = Feed(self, stream)
+                self._unsettled.add(self.feeds[stream])
+        self._kinds = {
+            (stream.kind, stream.resource.group): _JudgedKind(
+                stream.resource, feed.kind, qualified(stream.plural, stream.resource.group)
+            )
+            for stream, feed in self.feeds.items()
+            if stream.resource in self.system.judged
+        }
+        for resource, table in self.tables.items():
+            if table.served == (resource in unserved):
+                table.served = not table.served
+                self._view.invalidate([resource])
+        self._update_published()
+
+    def update_sync_state(self, feed: Feed, *, listed: bool) -> None:
+        """A list of this feed has ended. The cost does not grow with the number of feeds."""
+        if (feed.settled, feed.listed) != (True, listed):
+            feed.settled = True
+            self._unsettled.discard(feed)
+            self._set_listed(feed, listed)
+            self._update_published()
+
+    def change(self, resource: Resource[Any], key: Key, new: Object | None) -> None:
+        topics = self.tables[resource].change(key, new)
+        if not topics:
+            return
+        self.revision += 1
+        self._view.invalidate(topics)
+        if resource not in self.system.judged:
+            return
+        if new:
+            self._view.dirty.add(key)
+        else:
+            self._view.dirty.discard(key)
+            self._view.forget(key)
+            self._record(key, None, {})
+
+    def refresh(self) -> None:
+        self._view.drain_dirty(self._refresh_one)
+
+    def rows(self) -> Iterator[Row]:
+        for (kind, group, namespace, name), judgement in self._judgements.items():
+            judged = self._kinds[kind, group]
+            yield Row(
+                self.system.name,
+                judged.label,
+                namespace,
+                name,
+                judged.resource_name,
+                judgement.verdict,
+                judgement.superseded,
+                judgement.replicas,
+                group=group,
+                api_kind=kind,
+            )
+
+    def _set_listed(self, feed: Feed, listed: bool) -> None:
+        if feed.listed == listed:
+            return
+        feed.listed = listed
+        stream, step = feed.stream, 1 if listed else -1
+        self.tables[stream.resource].count_list(stream.namespace, step)
+        self._view.invalidate([stream.resource])
+        if stream.resource in self.system.judged:
+            # A kind that was listed is counted in `objects` even when it has none.
+            zeros = [OBJECTS(0, self.system.name, feed.kind, state) for state in State]
+            self.exposition.count(zeros, step)
+
+    def _update_published(self) -> None:
+        self.published = bool(self.feeds) and (self.published or not self._unsettled)
+        self.revision += 1
+
+    def _refresh_one(self, key: Key) -> None:
+        if key == _SUMMARY:
+            self.summary, lines = self._view.track(key, self._judge.summarize)
+            self.exposition.set_lines(key, lines)
+            return
+        resource, label, _ = self._kinds[key[:2]]
+        subject = self.tables[resource].objects[key]
+        self._record(key, *self._view.track(key, self._judge.judge, resource, label, subject))
+
+    def _record(self, key: Key, judgement: Judgement | None, lines: Lines) -> None:
+        self.exposition.set_lines(key, lines)
+        earlier = self._judgements.pop(key, None)
+        if judgement:
+            self._judgements[key] = judgement
+        old, new = earlier.samples if earlier else (), judgement.samples if judgement else ()
+        if old != new:
+            self.exposition.count(old, -1)
+            self.exposition.count(new, 1)

@@ -1,0 +1,20 @@
+"""The alert rules: one file for each system that has rules of its own, and one for all systems."""
+
+from collections.abc import Iterable
+
+from tools.generate.alerts import common, gatekeeper, kanister, kudo, mco, seldon
+from tools.generate.alerts.rules import rule_file
+
+OWN_RULES = {
+    "gatekeeper": gatekeeper.RULES,
+    "seldon": seldon.RULES,
+    "kudo": kudo.RULES,
+    "kanister": kanister.RULES,
+    "mco": mco.RULES,
+}
+
+
+def rule_files() -> Iterable[tuple[str, str]]:
+    """Each file's name and text."""
+    groups = {**OWN_RULES, "exporter": common.rules(covered=list(OWN_RULES))}
+    return ((f"{name}.rules.yaml", rule_file(name, rules)) for name, rules in groups.items())

@@ -1,0 +1,161 @@
+"""Alerts for every system. Most of them say that the other alerts cannot be believed."""
+
+from collections.abc import Sequence
+
+from tools.generate.alerts.promql import (
+    Unconverged,
+    clauses,
+    nested,
+    recently,
+    same_object,
+    series,
+    unless_firing,
+)
+from tools.generate.alerts.rules import Alert, Rule
+from tools.generate.alerts.templates import OBJECT_NAME, REASON, about_object, matchers
+
+_BUILD = "convergence_exporter_build_info"
+_FROM_CLUSTER = "{{ with $labels.cluster }} from cluster {{ . }}{{ end }}."
+
+_EXPORTER = [
+    Alert(
+        name="ConvergenceExporterAbsent",
+        severity="critical",
+        expr=clauses(
+            nested(
+                f"group by (cluster) (max_over_time({_BUILD}[7d]))", f"unless on (cluster) {_BUILD}"
+            ),
+            f"or on () absent({_BUILD})",
+        ),
+        delay="10m",
+        why="This is long enough for its pod to be rescheduled and to pull its image.",
+        summary="No convergence-exporter reports, so no other alert of it can fire.",
+        description=f"0 exporters report{_FROM_CLUSTER}",
+    ),
+    Alert(
+        name="ConvergenceExporterAbsent",
+        severity="warning",
+        expr=clauses(
+            f"group by (cluster, job) (max_over_time({_BUILD}[1d]))",
+            f"unless on (cluster, job) {_BUILD}",
+            f"and on (cluster) {_BUILD}",
+        ),
+        delay="10m",
+        why="As above, for one of several exporters that share a cluster's systems or namespaces.",
+        summary="One of a cluster's convergence-exporters no longer reports.",
+        description="0 exporters of job {{ $labels.job }} report" + _FROM_CLUSTER,
+    ),
+    Alert(
+        name="ConvergenceSystemVanished",
+        severity="warning",
+        expr=clauses(
+            "group by (cluster, system) (max_over_time(convergence_system_installed[1d]) == 1)",
+            "unless on (cluster, system) convergence_system_installed == 1",
+            "and on (cluster) convergence_discovery_up == 1",
+        ),
+        delay="15m",
+        why="This is long enough for an installer that deletes its CRDs and makes them again.",
+        summary="A system that was installed within the last day is gone.",
+        description="No exporter finds {{ $labels.system }} any more, "
+        "so 0 of its objects are judged.",
+    ),
+    Alert(
+        name="ConvergenceWatchDown",
+        severity="critical",
+        expr=clauses(
+            "min by (cluster, system, group, resource) (convergence_watch_up) == 0",
+            "or min by (cluster) (convergence_discovery_up) == 0",
+        ),
+        delay="5m",
+        why="An API server restarts, and the exporter recovers, in under two minutes.",
+        summary="An exporter cannot read the cluster, and may serve old values.",
+        description=clauses(
+            matchers("cluster", "system", "group", "resource"),
+            '{{ $up := printf "(convergence_watch_up{%s} or convergence_discovery_up{%s})"'
+            " $it $it -}}",
+            "{{ with $labels.resource }}The watch of {{ . }}"
+            "{{ with $labels.group }}.{{ . }}{{ end }} for {{ $labels.system }}"
+            "{{ else }}Discovery{{ end }} is down",
+            '{{- range query (printf "count(%s == 0)" $up) }} on {{ .Value }}{{ end }}',
+            '{{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.',
+        ),
+    ),
+]
+
+
+def _status_unknown(labels: str) -> Alert:
+    unknown = 'state="unknown"'
+    return Alert(
+        name="ConvergenceStatusUnknown",
+        severity="warning",
+        comment="The exceptions are statuses that the installed release never writes. The last "
+        "part keeps the alert while the exporter restarts.",
+        expr=clauses(
+            nested(
+                recently(series("state", unknown, 'reason!~"NotReported|NoStatus"')),
+                function=f"group by ({labels}) ",
+            ),
+            same_object(
+                "and",
+                nested(
+                    series("state", 'state!="converged"'),
+                    nested(
+                        recently(series("state", unknown)),
+                        "unless on (cluster, system) convergence_objects",
+                        function="or ",
+                    ),
+                ),
+                labels,
+            ),
+        ),
+        delay="5m",
+        why="While a system is being installed, its kinds arrive over a few rounds of discovery.",
+        summary="It cannot be told whether an object is in effect.",
+        description=about_object(
+            OBJECT_NAME + " of {{ $labels.system }} cannot be judged", f"{REASON}."
+        ),
+    )
+
+
+def _not_converged(others: Unconverged) -> list[Rule]:
+    name, summary = "ConvergenceObjectNotConverged", "An object is not in effect."
+    description = about_object(
+        OBJECT_NAME + " of {{ $labels.system }} is not converged", f"{REASON}."
+    )
+    return [
+        others.record(),
+        Alert(
+            name=name,
+            severity="critical",
+            comment="This alert covers every system that has no rules of its own.",
+            expr=others.having('state="failed"'),
+            delay="15m",
+            why="Most operators retry, so this is time for a passing fault to heal.",
+            summary=summary,
+            description=description,
+        ),
+        Alert(
+            name=name,
+            severity="warning",
+            expr=clauses(
+                others.stuck("30m"),
+                others.unless_reason("Paused"),
+                same_object(
+                    "unless",
+                    f'ALERTS{{alertstate="firing", alertname="{name}", severity="critical"}}',
+                    others.labels,
+                ),
+                unless_firing("ConvergenceStatusUnknown", labels=others.labels),
+            ),
+            delay="1h",
+            why="Nothing is known of this operator's pace, so the delay is generous.",
+            summary=summary,
+            description=description,
+        ),
+    ]
+
+
+def rules(covered: Sequence[str]) -> list[Rule]:
+    """`covered` names the systems that have rules of their own."""
+    others = Unconverged("other", f'system!~"{"|".join(covered)}"')
+    return [*_EXPORTER, _status_unknown(others.labels), *_not_converged(others)]

@@ -1,0 +1,89 @@
+"""Gatekeeper alerts that name one policy."""
+
+from dataclasses import replace
+
+from tools.generate.alerts.gatekeeper.series import LENIENT, UNDER_ENFORCED, with_reason
+from tools.generate.alerts.promql import clauses
+from tools.generate.alerts.rules import Alert
+from tools.generate.alerts.templates import REASON, about_object, each, value
+
+_POLICY = "{{ $labels.kind }}/{{ $labels.name }}"
+_EXPECTED = "convergence_gatekeeper_expected_replicas"
+
+
+def _warning_if_lenient(alert: Alert) -> list[Alert]:
+    return [
+        replace(alert, expr=clauses(alert.expr, f"unless {LENIENT}")),
+        replace(alert, expr=clauses(alert.expr, f"and {LENIENT}"), severity="warning"),
+    ]
+
+
+_UNDER_ENFORCED = Alert(
+    name="GatekeeperUnderEnforced",
+    severity="critical",
+    expr=UNDER_ENFORCED,
+    delay="5m",
+    why="A new policy reaches every replica in about a second, so five minutes is no rollout.",
+    summary="A Gatekeeper policy is not enforced by every replica.",
+    description=about_object(
+        f"{_POLICY} is not fully enforced",
+        each(
+            f"max by (role) ({_EXPECTED}{{%s,role!='audit'}} or on () {_EXPECTED}{{%s}})",
+            clauses(
+                ":",
+                "{{ range query (printf "
+                '"min(convergence_gatekeeper_enforcing_replicas{%s,role=%q})"'
+                " $it .Labels.role) }}{{ .Value }}{{ end }}",
+                "of {{ .Value }} {{ .Labels.role }} replicas enforce it",
+            ),
+        ),
+        f"{REASON}.",
+        each(
+            "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0)",
+            " {{ .Labels.gatekeeper_pod }} does not.",
+            sort_by="gatekeeper_pod",
+        ),
+    ),
+)
+_REJECTED = Alert(
+    name="GatekeeperPolicyRejected",
+    severity="critical",
+    expr=with_reason("Rejected", "Conflict"),
+    delay="5m",
+    why="It never heals by itself. This is time for its author to see the error and correct it.",
+    summary="Gatekeeper refuses a policy, for an error or a conflict.",
+    description=about_object(
+        f"{_POLICY} is refused",
+        REASON,
+        each(
+            f"max by (role) ({_EXPECTED}{{%s,role!='audit'}})",
+            ": 0 of {{ .Value }} {{ .Labels.role }} replicas enforce it as written",
+        )
+        + ".",
+        "An earlier version may still run.",
+    ),
+)
+
+ALERTS = [
+    *_warning_if_lenient(_REJECTED),
+    *_warning_if_lenient(_UNDER_ENFORCED),
+    Alert(
+        name="GatekeeperNotAudited",
+        severity="warning",
+        expr=with_reason("NotAudited"),
+        delay="5m",
+        why="The audit pod loads a policy as quickly as the webhooks do.",
+        summary="A Gatekeeper policy is enforced at admission, but not audited.",
+        description=about_object(
+            f"{_POLICY} is not fully audited",
+            value("min", "gatekeeper_enforcing_replicas", ": #", only="role='audit'"),
+            value(
+                "max",
+                "gatekeeper_expected_replicas",
+                " of # audit replicas hold it",
+                only="role='audit'",
+            )
+            + ".",
+        ),
+    ),
+]

@@ -1,0 +1,79 @@
+"""Alerts for the Machine Config Operator."""
+
+from tools.generate.alerts.promql import Unconverged, clauses, unless_firing
+from tools.generate.alerts.rules import Alert, Rule
+from tools.generate.alerts.templates import OBJECT_NAME, PERCENT, REASON, about_object, each, value
+
+_UNCONVERGED = Unconverged("mco")
+_NODES, _POOLS = 'kind="MachineConfigNode"', 'kind="MachineConfigPool"'
+_BROKEN = 'state=~"degraded|failed"'
+_STEP = each(
+    "group by (step) (convergence_mco_node_step{%s})",
+    " at step {{ .Labels.step }}",
+    otherwise=" with no step under way",
+)
+_MACHINES = clauses(
+    value("min", "mco_pool_updated_machines", ": #"),
+    value("max", "mco_pool_machines", " of # machines are updated"),
+    value("max", "mco_pool_degraded_machines", ", # degraded") + ".",
+)
+
+RULES: list[Rule] = [
+    _UNCONVERGED.record(),
+    Alert(
+        name="MachineConfigNodeDegraded",
+        severity="warning",
+        expr=_UNCONVERGED.having(_NODES, _BROKEN),
+        delay="30m",
+        why="Drain errors are routine while pods wait for their disruption budgets.",
+        summary="A node cannot apply its machine config.",
+        description=about_object(f"{OBJECT_NAME} is degraded", _STEP, f"{REASON}."),
+    ),
+    Alert(
+        name="MachineConfigNodeStuck",
+        severity="warning",
+        expr=clauses(_UNCONVERGED.stuck("30m", _NODES), unless_firing("ConvergenceStatusUnknown")),
+        delay="1h",
+        why="A drain, or the reboot of a bare-metal host, can take half an hour.",
+        summary="A node's update has stopped advancing.",
+        description=about_object(
+            f"{OBJECT_NAME} has stayed at {PERCENT} of its update,", _STEP, f"{REASON}."
+        ),
+    ),
+    Alert(
+        name="MachineConfigPoolDegraded",
+        severity="warning",
+        expr=_UNCONVERGED.having(_POOLS, _BROKEN),
+        delay="15m",
+        why="The controller retries, and a race at the start of an update heals within minutes.",
+        summary="A machine config pool is degraded.",
+        description=about_object(f"{OBJECT_NAME} is degraded", REASON, _MACHINES),
+    ),
+    Alert(
+        name="MachineConfigPoolStalled",
+        severity="warning",
+        expr=clauses(
+            _UNCONVERGED.stuck("90m", _POOLS),
+            _UNCONVERGED.unless_reason("Paused"),
+            unless_firing("MachineConfigPoolDegraded", "ConvergenceStatusUnknown"),
+        ),
+        delay="3h",
+        why="It advances one node at a time, and a slow node takes over an hour.",
+        summary="A machine config pool's update has stopped advancing.",
+        description=about_object(f"{OBJECT_NAME} has stopped advancing", REASON, _MACHINES),
+    ),
+    Alert(
+        name="MachineConfigurationDegraded",
+        severity="warning",
+        expr=clauses(
+            _UNCONVERGED.of('kind="MachineConfiguration"'),
+            _UNCONVERGED.unless_reason("NoStatus"),
+            unless_firing("ConvergenceStatusUnknown"),
+        ),
+        delay="1h",
+        why="Boot images are updated within minutes, but an upgrade restarts the operator that "
+        "does it.",
+        summary="The Machine Config Operator's own settings are not in effect.",
+        description=about_object(f"{OBJECT_NAME} is not converged", f"{REASON}."),
+    ),
+]

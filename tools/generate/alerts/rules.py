@@ -1,0 +1,65 @@
+"""Rules, and a file of them as YAML that keeps their comments."""
+
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+_COMMENT_WIDTH = 92
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    expr: str
+    comment: str
+
+    def lines(self) -> list[str]:
+        return [*_comment(self.comment), f"- record: {self.name}", *_block("expr: |", self.expr)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alert:
+    name: str
+    severity: Literal["critical", "warning", "info"]
+    expr: str
+    delay: str
+    # Why the delay is that long.
+    why: str
+    summary: str
+    description: str
+    comment: str = ""
+
+    def lines(self) -> list[str]:
+        return [
+            *_comment(self.comment),
+            f"- alert: {self.name}",
+            *_block("expr: |", self.expr),
+            *(f"  {line}" for line in _comment(self.why)),
+            f"  for: {self.delay}",
+            "  labels:",
+            f"    severity: {self.severity}",
+            "  annotations:",
+            f"    summary: {self.summary}",
+            *(f"  {line}" for line in _block("description: >-", self.description)),
+            f"    runbook_url: docs/runbooks.md#{self.name.lower()}",
+        ]
+
+
+Rule: TypeAlias = Record | Alert
+
+
+def rule_file(name: str, rules: Iterable[Rule]) -> str:
+    body = "\n\n".join("\n".join(rule.lines()) for rule in rules)
+    return (
+        "# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.\n"
+        f"groups:\n  - name: convergence-{name}\n    rules:\n{textwrap.indent(body, ' ' * 6)}\n"
+    )
+
+
+def _comment(text: str) -> list[str]:
+    return [f"# {line}" for line in textwrap.wrap(text, _COMMENT_WIDTH)]
+
+
+def _block(heading: str, text: str) -> list[str]:
+    return [f"  {heading}", *(f"    {line}" for line in text.splitlines())]
