@@ -67,12 +67,28 @@ groups:
             {{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.
           runbook_url: docs/runbooks.md#convergencewatchdown
 
+      - alert: ConvergenceChecksSkipped
+        expr: |
+          min by (cluster, system) (convergence_optional_read_up) == 0
+        # Nothing is known to be wrong, so this only waits out restarts and upgrades.
+        for: 15m
+        labels:
+          severity: info
+        annotations:
+          summary: An exporter skips some checks, since it cannot read what they need.
+          description: >-
+            {{ $it := printf "cluster=%q,system=%q" $labels.cluster $labels.system -}}
+            Some checks of {{ $labels.system }} are skipped.
+            {{- range query (printf "group by (resource) (convergence_optional_read_up{%s} == 0)" $it) | sortByLabel "resource" }} It cannot read {{ .Labels.resource }}.{{ end }}
+          runbook_url: docs/runbooks.md#convergencechecksskipped
+
       # The exceptions are statuses that the installed release never writes. The last part keeps the
       # alert while the exporter restarts.
       - alert: ConvergenceStatusUnknown
         expr: |
           group by (cluster, system, kind, namespace, name) (
             max_over_time(convergence_state{state="unknown", reason!~"NotReported|NoStatus"}[4m])
+            or max_over_time(convergence_state{reason="NotReported", kind!~"Config|ExpansionTemplate|Provider"}[4m])
           )
           and on (cluster, system, kind, namespace, name) (
             convergence_state{state!="converged"}
@@ -81,6 +97,7 @@ groups:
               unless on (cluster, system) convergence_objects
             )
           )
+          unless on (cluster, system, kind, namespace, name) max_over_time(convergence_ignored[4m])
         # While a system is being installed, its kinds arrive over a few rounds of discovery.
         for: 5m
         labels:
@@ -100,8 +117,12 @@ groups:
           (
             max by (cluster, system, kind, namespace, name) (convergence_progress_ratio{system!~"gatekeeper|seldon|kudo|kanister|mco"})
             and on (cluster, system, kind, namespace, name) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"}
+            unless on (cluster, system, kind, namespace, name) convergence_ignored
           )
-          or 0 * group by (cluster, system, kind, namespace, name) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"})
+          or 0 * group by (cluster, system, kind, namespace, name) (
+            convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"}
+            unless on (cluster, system, kind, namespace, name) convergence_ignored
+          )
           or (
             convergence:other_unconverged:progress
             and on (cluster, system) max_over_time(convergence_objects{system!~"gatekeeper|seldon|kudo|kanister|mco"}[4m])

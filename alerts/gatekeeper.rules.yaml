@@ -16,22 +16,23 @@ groups:
           group by (cluster) (max_over_time(convergence_objects{system="gatekeeper"}[4m]))
           unless on (cluster) convergence_objects{system="gatekeeper"}
 
-      # Policies that are not converged, whatever the reason.
+      # Policies that are neither converged nor ignored, whatever the reason.
       - record: convergence:gatekeeper_unconverged
         expr: |
           group by (cluster, kind, namespace, name) (
             convergence_state{system="gatekeeper", state!="converged"}
             unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
+            unless on (cluster, kind, namespace, name) convergence_ignored
           )
           or (convergence:gatekeeper_unconverged and on (cluster) convergence:gatekeeper_restarting)
 
-      # Policies that some admission replicas lack. With --gatekeeper.audit-only no webhook alert
-      # reports a policy with no Ready replica, so it counts here.
+      # Policies that some or all admission replicas lack. With --gatekeeper.audit-only no webhook
+      # alert reports a policy with no Ready replica, so it counts here.
       - record: convergence:gatekeeper_under_enforced
         expr: |
           convergence:gatekeeper_unconverged
           and on (cluster, kind, namespace, name) (
-            max_over_time(convergence_state{system="gatekeeper", reason=~"UnderEnforced|NotLoaded|TemplateNotCurrent"}[4m])
+            max_over_time(convergence_state{system="gatekeeper", reason=~"UnderEnforced|NotLoaded|TemplateNotCurrent|Terminating|TemplateMissing|FeatureDisabled|NoConstraintKind|BindingPending|NoBinding", kind!="SyncSet"}[4m])
             or (
               max_over_time(convergence_state{system="gatekeeper", reason=~"NoReadyReplicas"}[4m])
               unless on (cluster) max_over_time(convergence_gatekeeper_ready_replicas{role="webhook"}[4m])
@@ -57,10 +58,28 @@ groups:
           and on (cluster, kind, namespace, name) convergence:gatekeeper_under_enforced
           or (convergence:gatekeeper_replica_gaps and on (cluster) convergence:gatekeeper_restarting)
 
+      # Webhooks that are registered and have Ready pods, and still get no requests.
+      - record: convergence:gatekeeper_unreachable
+        expr: |
+          group by (cluster, role) (
+            (
+              last_over_time(convergence_gatekeeper_webhook_reachable[4m]) == 0
+              or label_replace(last_over_time(convergence_gatekeeper_probe_success[4m]) == 0, "role", "webhook", "", "")
+            )
+            unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
+          )
+          unless on (cluster, role) (
+            max by (cluster, role) (
+              last_over_time(convergence_gatekeeper_ready_replicas[4m])
+              unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
+            ) == 0
+          )
+          unless on (cluster, role) max by (cluster, role) (last_over_time(convergence_gatekeeper_webhook_registered[4m])) == 0
+
       - alert: GatekeeperPolicyRejected
         expr: |
           convergence:gatekeeper_unconverged
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict|UnknownAction"}[4m])
           unless convergence:gatekeeper_lenient
         # It never heals by itself. This is time for its author to see the error and correct it.
         for: 5m
@@ -79,7 +98,7 @@ groups:
       - alert: GatekeeperPolicyRejected
         expr: |
           convergence:gatekeeper_unconverged
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict|UnknownAction"}[4m])
           and convergence:gatekeeper_lenient
         # It never heals by itself. This is time for its author to see the error and correct it.
         for: 5m
@@ -95,9 +114,17 @@ groups:
             An earlier version may still run.
           runbook_url: docs/runbooks.md#gatekeeperpolicyrejected
 
+      # The alert about a rejected template stands for its constraints too.
       - alert: GatekeeperUnderEnforced
         expr: |
           convergence:gatekeeper_under_enforced
+          unless on (cluster, kind, namespace, name) (
+            max_over_time(convergence_gatekeeper_template_rejected[4m])
+            and on (cluster, template) label_replace(
+              ALERTS{alertname="GatekeeperPolicyRejected", kind="ConstraintTemplate"},
+              "template", "$1", "name", "(.*)"
+            )
+          )
           unless convergence:gatekeeper_lenient
         # A new policy reaches every replica in about a second, so five minutes is no rollout.
         for: 5m
@@ -112,12 +139,20 @@ groups:
             {{ range query (printf "min(convergence_gatekeeper_enforcing_replicas{%s,role=%q})" $it .Labels.role) }}{{ .Value }}{{ end }}
             of {{ .Value }} {{ .Labels.role }} replicas enforce it{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
-            {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0)" $it) | sortByLabel "gatekeeper_pod" }} {{ .Labels.gatekeeper_pod }} does not.{{ end }}
+            {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0) and on () convergence_state{%s,reason=~'UnderEnforced|NotLoaded|TemplateNotCurrent'}" $it $it) | sortByLabel "gatekeeper_pod" }} {{ .Labels.gatekeeper_pod }} does not.{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperunderenforced
 
+      # The alert about a rejected template stands for its constraints too.
       - alert: GatekeeperUnderEnforced
         expr: |
           convergence:gatekeeper_under_enforced
+          unless on (cluster, kind, namespace, name) (
+            max_over_time(convergence_gatekeeper_template_rejected[4m])
+            and on (cluster, template) label_replace(
+              ALERTS{alertname="GatekeeperPolicyRejected", kind="ConstraintTemplate"},
+              "template", "$1", "name", "(.*)"
+            )
+          )
           and convergence:gatekeeper_lenient
         # A new policy reaches every replica in about a second, so five minutes is no rollout.
         for: 5m
@@ -132,13 +167,38 @@ groups:
             {{ range query (printf "min(convergence_gatekeeper_enforcing_replicas{%s,role=%q})" $it .Labels.role) }}{{ .Value }}{{ end }}
             of {{ .Value }} {{ .Labels.role }} replicas enforce it{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
-            {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0)" $it) | sortByLabel "gatekeeper_pod" }} {{ .Labels.gatekeeper_pod }} does not.{{ end }}
+            {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0) and on () convergence_state{%s,reason=~'UnderEnforced|NotLoaded|TemplateNotCurrent'}" $it $it) | sortByLabel "gatekeeper_pod" }} {{ .Labels.gatekeeper_pod }} does not.{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperunderenforced
 
+      - alert: GatekeeperPolicyIneffective
+        expr: |
+          convergence:gatekeeper_unconverged
+          and on (cluster, kind, namespace, name) (
+            max_over_time(convergence_state{system="gatekeeper", reason=~"Ignored|StaleBinding|PartlySynced|Overridden|MatchesNothing|NotCovered|DataNotSynced|ProviderMissing|PartlyCovered|PartlyMatches"}[4m])
+            or max_over_time(convergence_state{system="gatekeeper", reason=~"Terminating", kind="SyncSet"}[4m])
+          )
+        # A policy may be applied some minutes before the SyncSet or Provider that it needs.
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A Gatekeeper policy is loaded, but does not do what it says.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }}/{{ $labels.name }} does not have the effect that it declares
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            The status page names the cause and the fix.
+          runbook_url: docs/runbooks.md#gatekeeperpolicyineffective
+
+      # With no audit pod at all, GatekeeperAuditDown stands for every policy.
       - alert: GatekeeperNotAudited
         expr: |
           convergence:gatekeeper_unconverged
           and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"NotAudited"}[4m])
+          unless on (cluster) max by (cluster) (
+            last_over_time(convergence_gatekeeper_ready_replicas{role="audit"}[4m])
+            unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
+          ) == 0
         # The audit pod loads a policy as quickly as the webhooks do.
         for: 5m
         labels:
@@ -194,9 +254,19 @@ groups:
 
       - alert: GatekeeperWebhookDown
         expr: |
-          count by (cluster, role) (
-            group by (cluster, kind, namespace, name, role) (
-              last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
+          (
+            count by (cluster, role) (
+              group by (cluster, kind, namespace, name, role) (
+                last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
+                unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+                unless on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"EnforcedByBinding"}[4m])
+              )
+            )
+            or 0 * count by (cluster, role) (
+              group by (cluster, kind, namespace, name, role) (
+                last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
+                unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+              )
             )
           )
           and on (cluster, role) max by (cluster, role) (
@@ -210,14 +280,24 @@ groups:
         annotations:
           summary: No Gatekeeper webhook replica is Ready.
           description: >-
-            0 {{ $labels.role }} replicas are Ready, so none of its {{ $value }} policies is enforced.
+            0 {{ $labels.role }} replicas are Ready, {{ if $value }}so none of its {{ $value }} policies is enforced{{ else }}and only bindings enforce its policies{{ end }}.
           runbook_url: docs/runbooks.md#gatekeeperwebhookdown
 
       - alert: GatekeeperWebhookUnregistered
         expr: |
-          count by (cluster, role) (
-            group by (cluster, kind, namespace, name, role) (
-              last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
+          (
+            count by (cluster, role) (
+              group by (cluster, kind, namespace, name, role) (
+                last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
+                unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+                unless on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"EnforcedByBinding"}[4m])
+              )
+            )
+            or 0 * count by (cluster, role) (
+              group by (cluster, kind, namespace, name, role) (
+                last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
+                unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+              )
             )
           )
           and on (cluster, role) max by (cluster, role) (last_over_time(convergence_gatekeeper_webhook_registered[4m])) == 0
@@ -228,8 +308,61 @@ groups:
         annotations:
           summary: The API server is not configured to call Gatekeeper.
           description: >-
-            The {{ $labels.role }} is not registered, so none of its {{ $value }} policies is enforced.
+            The {{ $labels.role }} is not registered, {{ if $value }}so none of its {{ $value }} policies is enforced{{ else }}and only bindings enforce its policies{{ end }}.
           runbook_url: docs/runbooks.md#gatekeeperwebhookunregistered
+
+      - alert: GatekeeperWebhookUnreachable
+        expr: |
+          group by (cluster) (
+            convergence:gatekeeper_unreachable
+            and on (cluster, role) count by (cluster, role) (
+              group by (cluster, kind, namespace, name, role) (
+                last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
+                unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+              )
+            )
+          )
+        # Gatekeeper restores a CA bundle that an installer has removed within seconds.
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: The API server cannot reach Gatekeeper's pods.
+          description: >-
+            {{ $it := printf "cluster=%q" $labels.cluster -}}
+            Gatekeeper's pods are Ready, but get no requests.
+            {{- range query (printf "group by (role) (convergence:gatekeeper_unreachable{%s})" $it) | sortByLabel "role" }} The {{ .Labels.role }} cannot be reached.{{ end }}
+          runbook_url: docs/runbooks.md#gatekeeperwebhookunreachable
+
+      - alert: GatekeeperWebhookCertificateExpiring
+        expr: |
+          min by (cluster) (last_over_time(convergence_gatekeeper_webhook_ca_expiry_timestamp_seconds[4m])) - time() > 0 < 7 * 86400
+        # Renewal is due weeks earlier. This only waits for a new bundle that is on its way.
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The CA bundle of a Gatekeeper webhook expires within a week.
+          description: >-
+            The API server will stop calling Gatekeeper in {{ $value | humanizeDuration }}, when its CA bundle expires.
+          runbook_url: docs/runbooks.md#gatekeeperwebhookcertificateexpiring
+
+      # While a watch is down, a new constraint would look like a deleted one.
+      - alert: GatekeeperReplicaStale
+        expr: |
+          max by (cluster, gatekeeper_pod) (
+            last_over_time(convergence_gatekeeper_replica_deleted_policies[4m])
+            unless on (cluster, job, instance) max_over_time(convergence_watch_up{system="gatekeeper"}[4m]) == 0
+          ) > 0
+        # A replica drops a deleted constraint in about a second.
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: A Gatekeeper replica still enforces deleted constraints.
+          description: >-
+            {{ $labels.gatekeeper_pod }} is Ready, and the number of deleted constraints that it still enforces is {{ $value }}.
+          runbook_url: docs/runbooks.md#gatekeeperreplicastale
 
       - alert: GatekeeperWebhookFailingOpen
         expr: |
@@ -252,7 +385,10 @@ groups:
             last_over_time(convergence_gatekeeper_ready_replicas{role="audit"}[4m])
             unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
           ) == 0
-          and on (cluster) last_over_time(convergence_gatekeeper_constraint_info[4m])
+          and on (cluster) (
+            last_over_time(convergence_gatekeeper_constraint_info[4m])
+            unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+          )
         # There is one audit pod, so every node drain and upgrade leaves none for some minutes.
         for: 15m
         labels:
@@ -263,9 +399,18 @@ groups:
             0 audit replicas are Ready, so violations that already exist are not found.
           runbook_url: docs/runbooks.md#gatekeeperauditdown
 
+      # An audit that has never finished leaves no timestamp. That gives the value 0.
       - alert: GatekeeperAuditStale
         expr: |
           time() - max by (cluster) (last_over_time(convergence_gatekeeper_audit_timestamp_seconds[4m])) > 3600
+          or (
+            0 * group by (cluster) (
+              last_over_time(convergence_gatekeeper_constraint_info[4m])
+              unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+            )
+            and on (cluster) last_over_time(convergence_gatekeeper_constraint_info[4m] offset 1h)
+            unless on (cluster) last_over_time(convergence_gatekeeper_audit_timestamp_seconds[4m])
+          )
         # Audits run each minute by default and can take many. This is time for one to finish.
         for: 15m
         labels:
@@ -273,5 +418,5 @@ groups:
         annotations:
           summary: Gatekeeper's audit has not finished for over an hour.
           description: >-
-            The newest audit result is {{ $value | humanizeDuration }} old.
+            {{ if $value }}The newest audit result is {{ $value | humanizeDuration }} old.{{ else }}No constraint has an audit result yet.{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperauditstale

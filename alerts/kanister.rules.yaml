@@ -9,8 +9,12 @@ groups:
           (
             max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="kanister"})
             and on (cluster, kind, namespace, name) convergence_state{system="kanister", state!="converged"}
+            unless on (cluster, kind, namespace, name) convergence_ignored
           )
-          or 0 * group by (cluster, kind, namespace, name) (convergence_state{system="kanister", state!="converged"})
+          or 0 * group by (cluster, kind, namespace, name) (
+            convergence_state{system="kanister", state!="converged"}
+            unless on (cluster, kind, namespace, name) convergence_ignored
+          )
           or (
             convergence:kanister_unconverged:progress
             and on (cluster) max_over_time(convergence_objects{system="kanister"}[4m])

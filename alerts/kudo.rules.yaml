@@ -9,8 +9,12 @@ groups:
           (
             max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="kudo"})
             and on (cluster, kind, namespace, name) convergence_state{system="kudo", state!="converged"}
+            unless on (cluster, kind, namespace, name) convergence_ignored
           )
-          or 0 * group by (cluster, kind, namespace, name) (convergence_state{system="kudo", state!="converged"})
+          or 0 * group by (cluster, kind, namespace, name) (
+            convergence_state{system="kudo", state!="converged"}
+            unless on (cluster, kind, namespace, name) convergence_ignored
+          )
           or (
             convergence:kudo_unconverged:progress
             and on (cluster) max_over_time(convergence_objects{system="kudo"}[4m])

@@ -9,8 +9,12 @@ groups:
           (
             max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="mco"})
             and on (cluster, kind, namespace, name) convergence_state{system="mco", state!="converged"}
+            unless on (cluster, kind, namespace, name) convergence_ignored
           )
-          or 0 * group by (cluster, kind, namespace, name) (convergence_state{system="mco", state!="converged"})
+          or 0 * group by (cluster, kind, namespace, name) (
+            convergence_state{system="mco", state!="converged"}
+            unless on (cluster, kind, namespace, name) convergence_ignored
+          )
           or (
             convergence:mco_unconverged:progress
             and on (cluster) max_over_time(convergence_objects{system="mco"}[4m])

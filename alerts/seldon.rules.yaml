@@ -9,8 +9,12 @@ groups:
           (
             max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="seldon"})
             and on (cluster, kind, namespace, name) convergence_state{system="seldon", state!="converged"}
+            unless on (cluster, kind, namespace, name) convergence_ignored
           )
-          or 0 * group by (cluster, kind, namespace, name) (convergence_state{system="seldon", state!="converged"})
+          or 0 * group by (cluster, kind, namespace, name) (
+            convergence_state{system="seldon", state!="converged"}
+            unless on (cluster, kind, namespace, name) convergence_ignored
+          )
           or (
             convergence:seldon_unconverged:progress
             and on (cluster) max_over_time(convergence_objects{system="seldon"}[4m])

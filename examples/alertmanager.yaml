@@ -7,12 +7,17 @@ route:
   group_wait: 1m
   group_interval: 5m
   repeat_interval: 4h
+  routes:
+    # These say that something was not checked, which should wake nobody.
+    - matchers: [severity="info"]
+      receiver: nobody
 
 receivers:
   - name: on-call
     webhook_configs:
       - url: http://127.0.0.1:5001/ # put your own pager here
         send_resolved: true
+  - name: nobody
 
 inhibit_rules:
   # A replica that is behind explains the policies that it lacks. A warning never hides a
@@ -24,9 +29,12 @@ inhibit_rules:
     target_matchers: [alertname="GatekeeperUnderEnforced", severity="warning"]
     equal: [cluster]
 
-  - source_matchers: [alertname="GatekeeperWebhookDown"]
+  - source_matchers: [alertname=~"GatekeeperWebhookDown|GatekeeperWebhookUnreachable"]
     target_matchers: [alertname="GatekeeperWebhookFailingOpen"]
     equal: [cluster]
+  - source_matchers: [alertname="GatekeeperReplicaBehind"]
+    target_matchers: [alertname="GatekeeperReplicaStale"]
+    equal: [cluster, gatekeeper_pod]
   - source_matchers: [alertname="GatekeeperAuditDown"]
     target_matchers: [alertname="GatekeeperAuditStale"]
     equal: [cluster]

@@ -1,13 +1,19 @@
 import contextlib
+import json
+import subprocess
 
 import pytest
+import yaml
 from hypothesis import settings
 
+from tests.support import CHART
 from tools.rig.apiserver import ApiServer
 from tools.rig.cluster import Cluster
 from tools.rig.crds import ALL_CRDS
 from tools.rig.exporter import Exporter
+from tools.rig.process import clean_environment
 from tools.rig.relay import Relay
+from tools.setup.programs import program
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -72,3 +78,31 @@ def serve(start):
         return start("serve", "--kubeconfig", kubeconfig, "--discovery.interval=1", *flags, **more)
 
     return serving
+
+
+@pytest.fixture
+def helm(tmp_path):
+    def run(*arguments, values=None):
+        if values is not None:
+            (tmp_path / "values.json").write_text(json.dumps(values))
+            arguments += ("--values", tmp_path / "values.json")
+        environment = clean_environment() | {"HOME": str(tmp_path)}
+        result = subprocess.run(
+            [program("helm"), *arguments], capture_output=True, text=True, env=environment
+        )
+        if result.returncode:
+            raise ValueError(result.stderr + result.stdout)
+        return result.stdout
+
+    return run
+
+
+@pytest.fixture
+def render(helm):
+    def rendering(values, chart=CHART):
+        by_kind = {}
+        for item in filter(None, yaml.safe_load_all(helm("template", "r", chart, values=values))):
+            by_kind.setdefault(item["kind"], []).append(item)
+        return by_kind
+
+    return rendering

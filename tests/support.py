@@ -6,8 +6,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import yaml
+
 from exporter.demo import objects as make
-from exporter.dumps import Dump
+from exporter.dumps import Dump, read_dump
 from exporter.dumps.documents import unwrap
 from exporter.exposition.blocks import as_text
 from exporter.model import Settings
@@ -17,6 +19,7 @@ from tools.rig.scrape import Scrape
 from tools.setup import ROOT
 
 SHARED = ROOT.parent / "shared"
+CHART = ROOT / "charts/convergence-exporter"
 REPLICAS = ["webhook-a", "webhook-b", "webhook-c"]
 EVERYONE = ["audit-a", *REPLICAS]
 GONE = ...
@@ -32,15 +35,25 @@ class Scenario:
 
     @property
     def system(self):
+        if self.folder.parent.name in ("recordings", "end-to-end"):
+            return "gatekeeper"
+        if self.folder.parent.name == "cases":
+            word = self.folder.name.partition("-")[0]
+            return {"bundle": "gatekeeper", "archive": "mco"}.get(word, word)
         return self.folder.parts[-3 if self.folder.parent.name == "scenarios" else -2]
 
     @property
     def file(self):
-        return self.folder / "cluster.json"
+        return next(self.folder.glob("cluster*"))
 
     @property
     def items(self):
         return json.loads(self.file.read_text())["items"]
+
+    def load(self):
+        store = new_store()
+        read_dump([str(self.file)], store)
+        return store
 
     @property
     def expected(self):
@@ -57,6 +70,12 @@ SCENARIOS = OWN_SCENARIOS + [
     for each in map(Scenario, sorted(SHARED.glob("systems/*/scenarios/*/")))
     if str(each) not in map(str, OWN_SCENARIOS)
 ]
+RECORDINGS = [Scenario(each) for each in sorted(ROOT.glob("tests/recordings/*/"))]
+REPORTED = [Scenario(each) for each in sorted(ROOT.glob("tests/cases/*/"))]
+
+
+def recording(name):
+    return Scenario(ROOT / "tests/recordings" / name)
 
 
 def outline(objects):
@@ -86,9 +105,20 @@ def edit(item, changes):
     return item
 
 
+def ignoring(item, reasons="true"):
+    return edit(item, {"metadata.annotations": {"convergence-exporter/ignore": reasons}})
+
+
+def dump_index(*listed, **fields):
+    """Each of `listed` is a group, or `group/Kind`."""
+    entries = [dict(zip(("group", "kind"), each.split("/"), strict=False)) for each in listed]
+    heading = {"apiVersion": "convergence-exporter/v1", "kind": "DumpIndex"}
+    return heading | {"time": make.timestamp(0), "listed": entries} | fields
+
+
 def gatekeeper_fleet():
     return [
-        make.gatekeeper_pod(EVERYONE[0], "audit", "status"),
+        make.gatekeeper_pod(EVERYONE[0], "audit", "status", "generate"),
         *(make.gatekeeper_pod(name, "webhook", "mutation-webhook") for name in REPLICAS),
         *make.webhooks(),
         make.template("NeedsLabel", EVERYONE),
@@ -104,7 +134,8 @@ def load(items, settings=None, labels=(), unserved=()):
     dump = Dump(store)
     dump.add("a test", unwrap(items, typed=True))
     for system, streams in dump.load().items():
-        store.arrange(system, streams, unserved)
+        if unserved:
+            store.arrange(system, streams, unserved)
     return store
 
 
@@ -120,6 +151,13 @@ def verdict_of(store, name):
 def sample_system(page):
     """The source of the first Python example on a Markdown page."""
     return re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+
+
+def first_release_grants():
+    """The groups and resources that the first release's chart let the exporter read."""
+    systems = yaml.safe_load((ROOT / "tests/release/rbac-0.1.0.yaml").read_text())
+    rules = [rule for each in systems.values() for rule in each]
+    return [(rule["group"], name) for rule in rules for name in rule["resources"]]
 
 
 def minimal_kubeconfig(path, server):

@@ -21,6 +21,9 @@ gatekeeper:
 - group: externaldata.gatekeeper.sh
   resources:
   - providers
+- group: syncset.gatekeeper.sh
+  resources:
+  - syncsets
 - group: ''
   resources:
   - pods
@@ -57,6 +60,21 @@ gatekeeper:
   resources:
   - mutatingwebhookconfigurations
   unless: --gatekeeper.audit-only
+- group: ''
+  resources:
+  - services
+  within: --gatekeeper.namespace
+  unless: --gatekeeper.audit-only
+- group: ''
+  resources:
+  - namespaces
+  unless: --gatekeeper.audit-only
+- group: admissionregistration.k8s.io
+  resources:
+  - validatingadmissionpolicies
+- group: admissionregistration.k8s.io
+  resources:
+  - validatingadmissionpolicybindings
 seldon:
 - group: mlops.seldon.io
   resources:

@@ -18,11 +18,14 @@ systems: []
 # Empty for all namespaces. Otherwise Seldon, KUDO and Kanister get Roles there, and no more.
 namespaces: []
 gatekeeper:
-  # Set it, and Pods can be read there alone instead of in the whole cluster.
+  # Set it, and Pods and Services can be read there alone instead of in the whole cluster.
   namespace: ""
   podSelector: gatekeeper.sh/operation
   webhookSelector: gatekeeper.sh/system=yes
   auditOnly: false
+  # A namespace that the webhook covers, to test it there with a dry run each minute. This adds
+  # one Role in that namespace. See docs/systems/gatekeeper.md.
+  probe: ""
 # Kubernetes labels to export in convergence_labels.
 objectLabels: []
 log:

@@ -9,6 +9,7 @@ import click
 from exporter import __version__
 from exporter.cli import runtime
 from exporter.cli.check import check
+from exporter.cli.dump import dump
 from exporter.cli.serve import demo, serve
 from exporter.cluster.errors import ClusterError
 from exporter.dumps import DumpError
@@ -20,7 +21,7 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[serve, check, demo], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, check, dump, demo], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(__version__, prog_name="convergence-exporter", message="%(prog)s %(version)s")
 def command() -> None:
@@ -30,6 +31,7 @@ def command() -> None:
     Examples:
       convergence-exporter demo     see it work, with no cluster
       convergence-exporter check    judge the current cluster once
+      convergence-exporter dump     save all that check reads, for check -f
       convergence-exporter serve    watch it; serve /metrics and a status page
     """
 

@@ -14,7 +14,6 @@ from exporter.cli.waiting import wait_for
 from exporter.dumps import read_dump
 from exporter.exposition.blocks import as_text
 from exporter.live import Monitor, Timing
-from exporter.model.health import Health
 from exporter.store import Store
 from exporter.text import json_safe, printable
 
@@ -51,6 +50,8 @@ def check(
     """
     if file and wait:
         raise click.UsageError("--wait needs a cluster: a file given with -f does not change")
+    if file and (flags := shared.live_only_flags()):
+        raise click.UsageError(f"{flags[0]} needs a cluster, so it cannot be used with -f")
     if names and output == "prometheus":
         raise click.UsageError("-o prometheus prints a whole scrape, so it takes no KIND/NAME")
     store = shared.make_store()
@@ -74,11 +75,11 @@ def _judge(
 ) -> Outcome:
     if file:
         dump = read_dump(file, store)
-        return assess(store, names, Health(), dump.gaps, dump.warnings)
+        return assess(store, names, dump.health, dump.gaps, dump.warnings)
     credentials = shared.make_credentials()
     if wait:
         return wait_for(credentials, store, names, wait)
-    monitor = Monitor(credentials, store, Timing(watch_timeout=60))
+    monitor = Monitor(credentials, store, Timing(watch_timeout=60, probe_interval=1))
     monitor.list_once()
     return assess(store, names, monitor.health())
 
@@ -87,6 +88,8 @@ def _print(outcome: Outcome, store: Store, form: str, *, show_superseded: bool) 
     if form == "json":
         _write(json_safe(outcome.answer.as_json().decode()) + "\n")
         return
+    for problem in outcome.problems:
+        click.echo(f"problem: {printable(problem)}", err=True)
     for warning in outcome.answer.warnings:
         click.echo(f"warning: {printable(warning)}", err=True)
     if form == "prometheus":

@@ -51,6 +51,10 @@ def _system_flag(option: Option[Any]) -> Callable[[F], F]:
     return flag(option.flag, help=option.help, expose_value=False, callback=remember, **details)
 
 
+def _options() -> list[Option[Any]]:
+    return [NAMESPACES, *(option for system in SYSTEMS.values() for option in system.options)]
+
+
 @dataclass(frozen=True)
 class SharedFlags:
     kubeconfig: str | None
@@ -68,15 +72,26 @@ class SharedFlags:
         systems = build_systems(self.settings, self.systems)
         return Store(systems, self.settings, tuple(keys.values()))
 
+    def live_only_flags(self) -> list[str]:
+        return [option.flag for option in _options() if option.live_only and self.settings[option]]
+
     def make_credentials(self) -> Credentials:
         return Credentials(partial(load_context, self.kubeconfig, self.context))
 
 
 def shared_flags(
-    default_log_level: str,
+    default_log_level: str, *, judging: bool = True
 ) -> Callable[[Callable[Concatenate[SharedFlags, P], T]], Callable[..., T]]:
-    """Add the shared flags to a command, which gets their values as its first argument."""
-    options = (NAMESPACES, *(option for system in SYSTEMS.values() for option in system.options))
+    """Add the shared flags to a command, which gets their values as its first argument.
+
+    Without `judging`, it takes only the flags that choose what to read.
+    """
+    object_label = flag(
+        "--object-label",
+        type=values.LABEL,
+        multiple=True,
+        help="Export this Kubernetes label in convergence_labels; repeatable.",
+    )
     flags = [
         flag("--kubeconfig", metavar="FILE", help="Else as kubectl does, else in-cluster."),
         flag("--context", metavar="NAME", help="The kubeconfig's context to use."),
@@ -86,13 +101,8 @@ def shared_flags(
             multiple=True,
             help=f"Read only this system; repeatable. One of {', '.join(SYSTEMS)}.",
         ),
-        *map(_system_flag, options),
-        flag(
-            "--object-label",
-            type=values.LABEL,
-            multiple=True,
-            help="Export this Kubernetes label in convergence_labels; repeatable.",
-        ),
+        *(_system_flag(option) for option in _options() if judging or not option.live_only),
+        *([object_label] if judging else []),
         flag("--log.level", type=click.Choice(logs.LEVELS, False), default=default_log_level),
         flag("--log.format", type=click.Choice(["text", "json"], False), default="text"),
     ]
@@ -103,9 +113,9 @@ def shared_flags(
             kubeconfig: str | None,
             context: str | None,
             system: tuple[str, ...],
-            object_label: tuple[str, ...],
             log_level: str,
             log_format: str,
+            object_label: tuple[str, ...] = (),
             *own: P.args,
             **own_by_name: P.kwargs,
         ) -> T:

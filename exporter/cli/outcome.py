@@ -42,20 +42,29 @@ class Outcome:
     # What could not be read, and might have changed the answer.
     unread: list[str]
     notes: list[str]
+    # Faults that belong to none of the rows.
+    problems: list[str]
+    named: bool
 
     @property
     def answer(self) -> Answer:
         absent = [f"{name} does not exist" for name in self.missing]
-        return Answer(self.rows, absent + self.unread + self.notes)
+        return Answer(self.rows, absent + self.unread + self.notes, self.problems)
 
     @property
     def is_empty(self) -> bool:
-        return not (self.rows or self.missing)
+        return not (self.rows or self.missing or self.problems)
+
+    @property
+    def failing(self) -> list[Row]:
+        """An object that was asked for by name is judged as itself, even if it is ignored."""
+        return [row for row in self.rows if row.needs_attention and (self.named or not row.ignored)]
 
     @property
     def passed(self) -> bool:
-        unwell = any(row.needs_attention for row in self.rows)
-        return bool(self.rows) and not (unwell or self.missing or self.unread)
+        return bool(self.rows) and not (
+            self.failing or self.missing or self.unread or self.problems
+        )
 
 
 def assess(
@@ -72,6 +81,13 @@ def assess(
     involved = {row.system for row in rows} if names and not missing else None
     elsewhere = [w for w in health.watches if involved is not None and w.system not in involved]
     relevant = [w for w in health.watches if involved is None or w.system in involved]
-    aside = Health(watches=elsewhere).problems
-    blocking = replace(health, watches=relevant).problems
-    return Outcome(rows, missing, [*blocking, *unread], [*aside, *answer.warnings, *notes])
+    health = replace(health, watches=relevant)
+    aside = Health(watches=elsewhere).problems + (answer.problems if names else [])
+    return Outcome(
+        rows,
+        missing,
+        unread=[*health.problems, *unread],
+        notes=[*aside, *answer.warnings, *health.skipped, *notes],
+        problems=[] if names else answer.problems,
+        named=bool(names),
+    )

@@ -34,7 +34,7 @@ def table(rows: list[Row]) -> list[str]:
 
 def _cells(row: Row) -> tuple[str, ...]:
     verdict = row.verdict
-    reason = f"{verdict.reason} (superseded)" if row.superseded else verdict.reason
+    reason = verdict.reason + " (superseded)" * row.superseded + " (ignored)" * row.ignored
     texts = (verdict.state, row.kind, row.namespace or "-", row.name, row.percent or "-", reason)
     return tuple(map(printable, texts))
 
@@ -44,9 +44,12 @@ def summary(outcome: Outcome) -> str:
     others = [f"{counts[s]} {s}" for s in State if counts[s] and s is not State.CONVERGED]
     extras = {
         "missing": len(outcome.missing),
+        "ignored": sum(row.ignored and row.needs_attention for row in outcome.rows),
         "superseded": sum(row.superseded for row in outcome.rows),
     }
     others += [f"{count} {word}" for word, count in extras.items() if count]
+    if outcome.problems:
+        others.append(counted(len(outcome.problems), "other problem"))
     if outcome.unread:
         others.append(f"{counted(len(outcome.unread), 'source')} could not be read")
     total = counted(counts.total() + len(outcome.missing), "object")

@@ -4,6 +4,7 @@ import shutil
 import sys
 import time
 from collections.abc import Sequence
+from itertools import chain
 
 import click
 
@@ -15,7 +16,7 @@ from exporter.store import Store
 from exporter.text import printable
 
 # Someone is waiting, and a new policy's kind may appear at any moment.
-_TIMING = Timing(discovery_interval=1, watch_timeout=30)
+_TIMING = Timing(discovery_interval=1, watch_timeout=30, probe_interval=2)
 _POLL_SECONDS = 0.2
 _CLEAR_LINE = "\r\x1b[K"
 
@@ -46,8 +47,10 @@ def wait_for(
 
 
 def _first_blocker(outcome: Outcome) -> str:
-    unwell = (f"{r.kind}/{r.name}: {r.verdict.detail}" for r in outcome.rows if r.needs_attention)
-    first = next(unwell, None) or next(iter(outcome.answer.warnings), "there is nothing to judge")
+    unwell = (f"{r.kind}/{r.name}: {r.verdict.detail}" for r in outcome.failing)
+    first = next(
+        chain(unwell, outcome.problems, outcome.answer.warnings), "there is nothing to judge"
+    )
     return f"{summary(outcome)}. {first}" if len(outcome.rows) > 1 else first
 
 

@@ -136,21 +136,49 @@ class Connection:
             }
         )
 
-    @contextlib.contextmanager
     def get(
         self,
         path: str,
         timeout: float,
         query: Mapping[str, str] | None = None,
         headers: Mapping[str, str] | None = None,
+    ) -> contextlib.AbstractContextManager[Reply]:
+        return self._request("GET", path, timeout, query, headers, accepted=(200, 304))
+
+    def apply_dry_run(self, path: str, body: object, timeout: float) -> Status:
+        """The only write. An answer that admission may have given is a result, not an error."""
+        with self._request(
+            "PATCH",
+            path,
+            timeout,
+            {"dryRun": "All", "fieldManager": "convergence-exporter"},
+            {"Content-Type": "application/apply-patch+yaml"},
+            accepted=(200, 201, 400, 422, 500),
+            body=msgspec.json.encode(body),
+        ) as reply:
+            text = reply.read(limits.MIB)
+            return Status(reply.status) if reply.status < 300 else decode(text, Status)
+
+    @contextlib.contextmanager
+    def _request(
+        self,
+        method: str,
+        path: str,
+        timeout: float,
+        query: Mapping[str, str] | None,
+        headers: Mapping[str, str] | None,
+        accepted: tuple[int, ...],
+        body: bytes | None = None,
     ) -> Iterator[Reply]:
         settings, authorization = self._credentials.current()
         if settings is not self._settings:
             self._use(settings)
         try:
-            response = self._session.get(
+            response = self._session.request(
+                method,
                 settings.server + path,
                 params=query,
+                data=body,
                 headers={**(headers or {}), "Authorization": authorization or None},
                 timeout=(_CONNECT_SECONDS, timeout),
                 stream=True,
@@ -161,7 +189,7 @@ class Connection:
         with response:
             if response.status_code == 401:
                 self._credentials.mark_unauthorized()
-            if response.status_code not in (200, 304):
+            if response.status_code not in accepted:
                 raise _status_error(Reply(response), authorization.partition(" ")[2])
             yield Reply(response)
 

@@ -1,45 +1,45 @@
 """Asks which resources the cluster serves, and under what names."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
 import msgspec
 
 from exporter.cluster.connection import Connection
 from exporter.cluster.errors import Cause, ClusterError
+from exporter.model.discovery import ApiResource, ApiResourceList, ServedResources
+from exporter.model.shapes import interned
 
 _AGGREGATED = "application/json;g=apidiscovery.k8s.io;v={};as=APIGroupDiscoveryList"
 _ACCEPT = ",".join([_AGGREGATED.format("v2"), _AGGREGATED.format("v2beta1"), "application/json"])
 
 
-@dataclass(frozen=True)
-class Served:
-    group: str
-    version: str
-    kind: str
-    plural: str
-    namespaced: bool
-
-    def path(self, namespace: str) -> str:
-        scope = f"/namespaces/{quote(namespace, safe='')}" if namespace else ""
-        return f"{_version_path(self.group, self.version)}{scope}/{quote(self.plural, safe='')}"
-
-
 @dataclass
 class Catalog:
-    # By group and kind, each at its most preferred version.
-    resources: dict[tuple[str, str], Served] = field(default_factory=dict)
+    # What can be listed of the groups asked for, by group and kind, at the preferred version.
+    resources: dict[tuple[str, str], ApiResource]
     # Why each of these groups could not be read. Such a group is not known to be absent.
-    failed: dict[str, str] = field(default_factory=dict)
+    failed: dict[str, str]
+    # Everything, also of the other groups. No watch depends on it.
+    served: ServedResources = field(compare=False)
 
-    def add(self, resources: Iterable[Served]) -> None:
-        for served in resources:
-            self.resources.setdefault((served.group, served.kind), served)
+
+def collection_path(resource: ApiResource, namespace: str) -> str:
+    scope = f"/namespaces/{quote(namespace, safe='')}" if namespace else ""
+    prefix = _version_path(resource.group, resource.version)
+    return f"{prefix}{scope}/{quote(resource.name, safe='')}"
 
 
 class _Kind(msgspec.Struct):
     kind: str = ""
+    group: str = ""
+
+
+class _Subresource(msgspec.Struct, rename="camel"):
+    subresource: str
+    response_kind: _Kind | None = None
+    verbs: tuple[str, ...] = ()
 
 
 class _Resource(msgspec.Struct, rename="camel"):
@@ -47,6 +47,7 @@ class _Resource(msgspec.Struct, rename="camel"):
     scope: str = ""
     response_kind: _Kind | None = None
     verbs: tuple[str, ...] = ()
+    subresources: tuple[_Subresource, ...] = ()
 
 
 class _Version(msgspec.Struct):
@@ -74,38 +75,40 @@ class _Index(msgspec.Struct):
     groups: tuple[_Group, ...] = ()
 
 
-class _PlainResource(msgspec.Struct):
-    name: str
-    kind: str
-    namespaced: bool
-    verbs: tuple[str, ...] = ()
-
-
-class _PlainResources(msgspec.Struct):
-    resources: tuple[_PlainResource, ...]
-
-
 class Discovery:
     def __init__(self, connection: Connection, groups: Collection[str], timeout: float) -> None:
         self._connection = connection
         self._groups = groups
         self._timeout = timeout
         self._unchanged: tuple[str, _Index] | None = None
-        self._core: list[Served] = []
+        self._core: list[ApiResource] = []
+        self._last: tuple[_Index, Catalog] | None = None
 
     def read(self) -> Catalog:
-        """Only the groups asked for count: a broken metrics API is no fault of ours."""
-        catalog, index = Catalog(), self._index()
+        """Only the groups asked for can fail: a broken metrics API is no fault of ours."""
+        index = self._index()
+        if not self._last or self._last[0] is not index or index.groups:
+            self._last = (index, self._catalog(index))
+        return replace(self._last[1], resources=dict(self._last[1].resources))
+
+    def _catalog(self, index: _Index) -> Catalog:
+        failed: dict[str, str] = {}
+        # Where a group costs a request of its own, only those asked for are read.
+        unread = {"", *(group.name for group in index.groups)} - {*self._groups}
         if "" in self._groups:
             self._core = self._core or self._read_version("", "v1")
-            catalog.add(self._core)
+        found = list(self._core)
         for group in index.items:
-            if group.metadata and group.metadata.name in self._groups:
-                _add_aggregated(catalog, group.metadata.name, group.versions)
+            found += _aggregated(group, failed)
         for group in index.groups:
             if group.name in self._groups:
-                self._add_plain(catalog, group)
-        return catalog
+                found += self._plain(group, failed)
+        listable: dict[tuple[str, str], ApiResource] = {}
+        for each in found:
+            if each.group in self._groups and not each.is_subresource and "list" in each.verbs:
+                listable.setdefault((each.group, each.kind), each)
+        ours = {group: why for group, why in failed.items() if group in self._groups}
+        return Catalog(listable, ours, ServedResources(found, unread | failed.keys()))
 
     def _index(self) -> _Index:
         headers = {"Accept": _ACCEPT}
@@ -122,33 +125,41 @@ class Discovery:
         self._unchanged = (tag, index) if tag else None
         return index
 
-    def _add_plain(self, catalog: Catalog, group: _Group) -> None:
+    def _plain(self, group: _Group, failed: dict[str, str]) -> Iterator[ApiResource]:
         versions = (group.preferred_version, *group.versions)
         for version in dict.fromkeys(each.version for each in versions if each):
             try:
-                catalog.add(self._read_version(group.name, version))
+                yield from self._read_version(group.name, version)
             except ClusterError as error:
-                catalog.failed[group.name] = str(error)
+                failed[group.name] = str(error)
 
-    def _read_version(self, group: str, version: str) -> list[Served]:
+    def _read_version(self, group: str, version: str) -> list[ApiResource]:
         with self._connection.get(_version_path(group, version), self._timeout) as reply:
-            resources = reply.decode(_PlainResources).resources
-        return [
-            Served(group, version, each.kind, each.name, each.namespaced)
-            for each in resources
-            if "/" not in each.name and "list" in each.verbs
-        ]
+            document = reply.decode(ApiResourceList)
+        if not document.group_version:
+            raise ClusterError(Cause.PROTOCOL, "the answer was no list of API resources")
+        return document.api_resources()
 
 
-def _add_aggregated(catalog: Catalog, group: str, versions: Iterable[_Version]) -> None:
-    for version in versions:
+def _aggregated(listed: _Group, failed: dict[str, str]) -> Iterator[ApiResource]:
+    group = listed.metadata.name if listed.metadata else ""
+    for version in listed.versions:
         if version.freshness == "Stale":
-            catalog.failed[group] = f"the API server cannot reach its version {version.version}"
-        catalog.add(
-            Served(group, version.version, kind.kind, each.resource, each.scope == "Namespaced")
-            for each in version.resources
-            if (kind := each.response_kind) and "list" in each.verbs
-        )
+            failed[group] = f"the API server cannot reach its version {version.version}"
+        for each in version.resources:
+            parts: dict[str, _Resource | _Subresource] = {each.resource: each}
+            parts |= {f"{each.resource}/{sub.subresource}": sub for sub in each.subresources}
+            for name, part in parts.items():
+                if kind := part.response_kind:
+                    yield ApiResource(
+                        group,
+                        version.version,
+                        name,
+                        kind.kind,
+                        kind.group or group,
+                        each.scope == "Namespaced",
+                        interned(part.verbs),
+                    )
 
 
 def _version_path(group: str, version: str) -> str:

@@ -40,9 +40,22 @@ class Event(msgspec.Struct):
 class Endpoint:
     path: str
     selector: str = ""
+    # The one object to read, or "" for all.
+    name: str = ""
+    metadata_only: bool = False
+    api_version: str = ""
+    kind: str = ""
 
     def query(self, **parameters: str) -> dict[str, str]:
-        return {k: v for k, v in {"labelSelector": self.selector, **parameters}.items() if v}
+        by_name = self.name and f"metadata.name={self.name}"
+        query = {"labelSelector": self.selector, "fieldSelector": by_name, **parameters}
+        return {key: value for key, value in query.items() if value}
+
+    def headers(self, *, watch: bool) -> dict[str, str]:
+        """Asked for in the list's form, a watch would end at once and empty."""
+        form = "PartialObjectMetadata" if watch else "PartialObjectMetadataList"
+        accept = f"application/json;as={form};g=meta.k8s.io;v=v1"
+        return {"Accept": accept} if self.metadata_only else {}
 
 
 class Listing:
@@ -69,10 +82,11 @@ class Listing:
                 return
 
     def _page(self, token: str) -> _Page:
+        path, headers = self._endpoint.path, self._endpoint.headers(watch=False)
         while True:
             query = self._endpoint.query(limit=str(self._limit), **{"continue": token})
             try:
-                with self._connection.get(self._endpoint.path, self._timeout, query) as reply:
+                with self._connection.get(path, self._timeout, query, headers) as reply:
                     return reply.decode(_Page)
             except ClusterError as error:
                 if error.cause is not Cause.TOO_LARGE or self._limit < _PAGE_OBJECTS:
@@ -89,7 +103,8 @@ def open_watch(
         resourceVersion=version,
         timeoutSeconds=str(seconds),
     )
-    return connection.get(endpoint.path, seconds + TIMEOUT_MARGIN_SECONDS, query)
+    timeout = seconds + TIMEOUT_MARGIN_SECONDS
+    return connection.get(endpoint.path, timeout, query, endpoint.headers(watch=True))
 
 
 def read_events(reply: Reply) -> Iterator[tuple[Event, str]]:

@@ -7,6 +7,7 @@ import random
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
 import msgspec
@@ -23,12 +24,13 @@ log = logging.getLogger(__name__)
 RELIST_AFTER_TIMEOUTS = 10
 # A watch that lasted this long resets the backoff.
 _BACKOFF_RESET_SECONDS = 30
+_PARALLEL_LISTS = 8
 
 
 class Sink(Protocol):
     def relist(self, items: Iterable[msgspec.Raw]) -> None: ...
     def apply(self, item: msgspec.Raw, *, deleted: bool) -> None: ...
-    def fail(self) -> None: ...
+    def fail(self, *, relisting: bool = False) -> None: ...
 
 
 class Watcher:
@@ -42,6 +44,7 @@ class Watcher:
         rediscover: Callable[[], None],
         heralds_kinds: bool,
         clock: Clock,
+        optional: bool = False,
     ) -> None:
         self.name = name
         self._endpoint = endpoint
@@ -55,6 +58,7 @@ class Watcher:
         self._rediscover = rediscover
         self._heralds_kinds = heralds_kinds
         self._clock = clock
+        self._optional = optional
         self._random = random.Random()
         self._stopped = threading.Event()
         self._thread: threading.Thread | None = None
@@ -174,25 +178,35 @@ class Watcher:
         self._streak[error.cause] += 1
         recovery = recover(error, self._streak, self._random)
         self._next_request = max(self._next_request, self._clock.now() + recovery.wait)
-        if recovery.relist:
+        # The sink drops an optional read's objects only before a list, which restores them.
+        if recovery.relist or (self._optional and self._streak.total() > 1):
             self._version = ""
         if recovery.is_down:
             # A copy, since the traceback would keep half a list alive.
             self.fault = ClusterError(error.cause, self._explain(error))
-            self._sink.fail()
+            self._sink.fail(relisting=not self._version)
         if recovery.is_error:
             self.errors[error.cause] += 1
         if error.cause is Cause.NOT_FOUND:
             self._rediscover()  # most likely uninstalled, which discovery will log
         elif recovery.is_down and error.cause not in self._logged:
             self._logged.add(error.cause)
-            log.warning("cannot read %s: %s", self.name, self.fault, exc_info=error.__cause__)
+            what = (
+                f"{self.name}, so the checks that need it are skipped"
+                if self._optional
+                else self.name
+            )
+            log.warning("cannot read %s: %s", what, self.fault, exc_info=error.__cause__)
 
-    @staticmethod
-    def _explain(error: ClusterError) -> str:
+    def _explain(self, error: ClusterError) -> str:
         if error.cause is Cause.FORBIDDEN:
             return f"it needs permission to list and watch them; {error}"
         return str(error)
+
+
+def list_all(watchers: Iterable[Watcher]) -> None:
+    with ThreadPoolExecutor(_PARALLEL_LISTS) as pool:
+        list(pool.map(Watcher.list_once, watchers))
 
 
 def _internal(error: BaseException) -> ClusterError:

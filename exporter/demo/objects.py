@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 
 Json: TypeAlias = dict[str, Any]
 
+NEVER_CALLED = {"name": "never", "expression": "request.userInfo.username == 'nobody'"}
+
 
 def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -36,9 +38,8 @@ def gatekeeper_pod(name: str, *operations: str, namespace: str = "gatekeeper-sys
 
 
 def webhooks() -> list[Json]:
-    """Their rule matches nothing, so they are safe on a real API server."""
-    rule = {"apiGroups": ["none.example"], "apiVersions": ["v1"], "resources": ["nothings"]}
-    service = {"name": "gatekeeper-webhook-service", "namespace": "gatekeeper-system"}
+    """They cover everything, but no user meets their condition, so they are never called."""
+    rule = {"apiGroups": ["*"], "apiVersions": ["*"], "resources": ["*"]}
     return [
         kube(
             "admissionregistration.k8s.io/v1",
@@ -51,8 +52,9 @@ def webhooks() -> list[Json]:
                     "admissionReviewVersions": ["v1"],
                     "sideEffects": "None",
                     "failurePolicy": "Ignore",
-                    "rules": [rule | {"operations": ["CREATE"]}],
-                    "clientConfig": {"service": service | {"path": path}},
+                    "rules": [rule | {"operations": ["CREATE", "UPDATE"]}],
+                    "matchConditions": [NEVER_CALLED],
+                    "clientConfig": {"url": f"https://127.0.0.1:1{path}"},
                 }
             ],
         )
@@ -71,14 +73,22 @@ def template(kind: str, pods: Iterable[str]) -> Json:
     return _held(made, "templateUID", pods)
 
 
-def constraint(kind: str, name: str, pods: Iterable[str], action: str = "deny") -> Json:
-    made = kube("constraints.gatekeeper.sh/v1beta1", kind, name, spec={"enforcementAction": action})
+def constraint(
+    kind: str, name: str, pods: Iterable[str], action: str = "deny", **spec: Any
+) -> Json:
+    spec["enforcementAction"] = action
+    made = kube("constraints.gatekeeper.sh/v1beta1", kind, name, spec=spec)
     return _held(made, "constraintUID", pods, enforced=True)
 
 
 def mutator(name: str, pods: Iterable[str]) -> Json:
     made = kube("mutations.gatekeeper.sh/v1", "Assign", name, spec={})
     return _held(made, "mutatorUID", pods, enforced=True)
+
+
+def config(pods: Iterable[str], path: str = "gatekeeper-system/config", **spec: Any) -> Json:
+    made = kube("config.gatekeeper.sh/v1alpha1", "Config", path, spec=spec)
+    return _held(made, "configUID", pods)
 
 
 def seldon(kind: str, path: str, spec: Json, *conditions: Json, **status: Any) -> Json:

@@ -23,6 +23,7 @@ def _a_replica_falls_behind(number: int, now: float) -> list[Json]:
     up_to_date = everyone if 6 <= number < 10 else everyone[:-1]
     audited = make.constraint("K8sAllowedRepos", "trusted-registries", everyone, "warn")
     audited["status"] |= {"totalViolations": 3, "auditTimestamp": make.timestamp(now - now % 60)}
+    payments = {"namespaces": ["payments"]}
     return [
         *make.webhooks(),
         make.gatekeeper_pod(everyone[0], "audit", "status", "mutation-status", "generate"),
@@ -32,6 +33,9 @@ def _a_replica_falls_behind(number: int, now: float) -> list[Json]:
         make.constraint("K8sRequiredLabels", "must-have-owner", up_to_date),
         make.constraint("K8sRequiredLabels", "must-have-team", everyone),
         audited,
+        # Every replica holds this one, and none is ever asked about its namespace.
+        make.constraint("K8sAllowedRepos", "payments-registry", everyone, match=payments),
+        make.config(everyone, match=[{"excludedNamespaces": ["payments"], "processes": ["*"]}]),
         make.mutator("always-pull-images", everyone),
     ]
 

@@ -1,14 +1,19 @@
 """Gathers saved objects as a cluster would have served them, and hands them to the store."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
-from exporter.dumps.advice import dump_command
-from exporter.dumps.documents import Found
-from exporter.model import Object, Resource, System
+import msgspec
+
+from exporter.dumps import index
+from exporter.dumps.documents import DumpError, Found
+from exporter.dumps.index import DumpIndex, check_one_cluster
+from exporter.dumps.saved import SavedObjects
+from exporter.model import Resource, System, seconds
 from exporter.model.decoding import convert_object, normalize_json
-from exporter.model.selectors import Selector
+from exporter.model.discovery import ApiResource, ApiResourceList, ServedResources
+from exporter.model.health import Health, WatchHealth
+from exporter.model.system import qualified
 from exporter.store import Store, Stream
 
 
@@ -17,71 +22,152 @@ class Dump:
         # Parts that could not be read and may have mattered. They fail a check.
         self.gaps: list[str] = []
         self.warnings: list[str] = []
+        # The reads that failed when the dump was made. `load` fills it in.
+        self.health = Health()
         self._store = store
-        self._resources = [r for system in store.systems for r in system.resources(store.settings)]
-        self._selectors = {r: Selector(r.label_selector(store.settings)) for r in self._resources}
-        # A kind is here once the dump has any object of it: only then is it known.
-        self._kinds: dict[Stream, dict[tuple[str, str], tuple[int, Object]]] = {}
+        self._saved = {
+            resource: SavedObjects(resource, store.settings)
+            for system in store.systems
+            for resource in system.resources(store.settings)
+        }
+        self._indexes: list[tuple[str, DumpIndex]] = []
+        self._api_resources: list[ApiResource] = []
+        self._absent: dict[System, list[Resource[Any]]] = {}
 
     def add(self, source: str, objects: Iterable[Found]) -> None:
+        """Raises DumpError for an index that cannot be read."""
         for found in objects:
             if not found.kind:
                 self.gaps.append(f"{source}: an object has no readable apiVersion and kind")
-            for resource in self._resources:
+            elif (found.group, found.kind) == (index.GROUP, index.KIND):
+                self._indexes.append((source, _read_index(found)))
+            elif (found.group, found.kind) == ("", "APIResourceList"):
+                self._add_discovery(source, found)
+            for resource in self._saved:
                 if resource.covers(found.group, found.kind):
-                    self._add(source, resource, found)
+                    self._add_object(source, resource, found)
 
     def concerns_us(self, text: str) -> bool:
-        """Whether a file that cannot be parsed may have held something that we read."""
-        words = {resource.group for resource in self._resources if resource.group}
-        return any(word in text for word in words)
+        """Whether a file that cannot be parsed may have held something that we must read."""
+        words = {r.group for r in self._saved if r.group and not r.optional}
+        return any(word in text for word in (*words, index.KIND))
 
     def load(self) -> dict[System, list[Stream]]:
-        settings, loaded = self._store.settings, {}
+        """Raises DumpError if the files are not of one cluster."""
+        check_one_cluster(self._indexes)
+        for saved in self._saved.values():
+            if saved.conflict:
+                raise DumpError(saved.conflict)
+        indexes, served = [each for _, each in self._indexes], self._served()
+        if indexes:
+            self._store.set_time(max(seconds(each.time) for each in indexes))
+        self._store.set_discovery(served)
+        loaded, failures = {}, []
         for system in self._store.systems:
-            resources = system.resources(settings)
-            streams = [stream for stream in self._kinds if stream.resource in resources]
-            if not any(stream.resource in system.judged for stream in streams):
-                streams = []
-            for stream, feed in self._store.arrange(system, streams).items():
-                feed.load(held for _, held in self._kinds[stream].values())
-            loaded[system] = streams
+            failed = self._failures(system, indexes, served)
+            loaded[system] = self._load_system(system, indexes, served, set(failed))
+            failures += [watch for watches in failed.values() for watch in watches]
+        errors = dict.fromkeys(filter(None, (each.discovery_error for each in indexes)))
+        self.health = Health(discovery_fault="; ".join(errors), watches=failures)
         return loaded
 
     def advice(self) -> list[str]:
-        """For each system whose joins lacked a kind, the command that saves them all."""
-        answer = self._store.answer()
-        held = {stream.resource for stream in self._kinds}
-        unsure = {row.system for row in answer.rows if row.verdict.state == "unknown"}
-        return [
-            f"for a complete dump of {system.title}, run: "
-            + dump_command(system, self._store.settings)
-            for system in self._store.systems
-            if held & system.judged.keys()
-            and (system.name in unsure or (system.summarize and answer.warnings))
-            and set(system.resources(self._store.settings)) - held
-        ]
+        """For each system, what the dump does not show, and the checks that were skipped."""
+        lines = []
+        for system, resources in self._absent.items():
+            names = ", ".join(qualified(p, r.group) for r in resources for p in r.kinds.values())
+            checks = "; ".join(dict.fromkeys(r.optional_for for r in resources if r.optional))
+            lines.append(
+                f"{system.title}: the dump does not show {names}"
+                + (f", so these checks were skipped: {checks}" if checks else "")
+                + ". `convergence-exporter dump` saves everything"
+            )
+        return lines
 
-    def _add(self, source: str, resource: Resource[Any], found: Found) -> None:
-        plural = resource.kinds.get(found.kind, found.kind.lower())
-        held = self._kinds.setdefault(
-            Stream(resource, normalize_json(found.kind), normalize_json(plural)), {}
-        )
-        body = normalize_json(found.body)
+    def _load_system(
+        self,
+        system: System,
+        indexes: list[DumpIndex],
+        served: ServedResources | None,
+        failed: set[Resource[Any]],
+    ) -> list[Stream]:
+        listed = [entry for each in indexes for entry in each.listed]
+        found = {
+            resource: self._saved[resource].streams(listed, served)
+            for resource in system.resources(self._store.settings)
+        }
+        if not any(found.get(resource) for resource in system.defining):
+            found = {}
+        unknown = [resource for resource, streams in found.items() if not streams]
+        unserved = [resource for resource in unknown if served and _is_unserved(resource, served)]
+        absent = [
+            resource
+            for resource in unknown
+            if resource not in (*system.defining, *unserved, *failed)
+        ]
+        if absent:
+            self._absent[system] = absent
+        streams = [stream for each in found.values() for stream in each]
+        for stream, feed in self._store.arrange(system, streams, unserved).items():
+            feed.load(self._saved[stream.resource].objects(stream))
+        return streams
+
+    def _failures(
+        self, system: System, indexes: list[DumpIndex], served: ServedResources | None
+    ) -> dict[Resource[Any], list[WatchHealth]]:
+        failures: dict[Resource[Any], list[WatchHealth]] = {}
+        for resource in system.resources(self._store.settings):
+            saved = self._saved[resource]
+            for entry in (entry for each in indexes for entry in each.failed):
+                if resource.covers(entry.group, entry.kind) and saved.namespaces_of(entry):
+                    watch = WatchHealth(
+                        system.name,
+                        entry.group,
+                        saved.plural(entry.kind, served),
+                        entry.namespace,
+                        up=False,
+                        fault=entry.error,
+                        optional_for=resource.optional_for,
+                    )
+                    failures.setdefault(resource, []).append(watch)
+        return failures
+
+    def _served(self) -> ServedResources | None:
+        """Without an index, nothing says that the documents are all of discovery."""
+        complete = [each for _, each in self._indexes if each.discovery]
+        if not complete:
+            return None
+        failed = set.intersection(*(set(each.failed_groups) for each in complete))
+        return ServedResources(dict.fromkeys(self._api_resources), failed)
+
+    def _add_discovery(self, source: str, found: Found) -> None:
+        try:
+            document = msgspec.convert(normalize_json(found.body), ApiResourceList, strict=False)
+        except msgspec.ValidationError as error:
+            self.gaps.append(f"{source}: an APIResourceList cannot be read: {error}")
+        else:
+            self._api_resources += document.api_resources()
+
+    def _add_object(self, source: str, resource: Resource[Any], found: Found) -> None:
+        body, kind = normalize_json(found.body), normalize_json(found.kind)
         decoded = convert_object(body, resource.shape, typed=found.typed)
-        metadata = decoded.metadata
-        if not metadata.name:
-            self.gaps.append(f"{source}: a {normalize_json(found.kind)} has no readable name")
-            return
-        places = resource.namespaces(self._store.settings)
-        labels = body["metadata"].get("labels")
-        if "" not in places and metadata.namespace not in places:
-            return
-        if not self._selectors[resource].matches(labels if isinstance(labels, dict) else {}):
-            return
-        # Of two copies the newer counts, whichever file came first.
-        version = str(body["metadata"].get("resourceVersion"))
-        age = int(version) if re.fullmatch("[0-9]{1,20}", version) else 0
-        key = (metadata.namespace, metadata.name)
-        if key not in held or age >= held[key][0]:
-            held[key] = (age, decoded)
+        if decoded.metadata.name:
+            self._saved[resource].add(source, kind, decoded, body["metadata"])
+        else:
+            problems = self.warnings if resource.optional else self.gaps
+            problems.append(f"{source}: a {kind} has no readable name")
+
+
+def _is_unserved(resource: Resource[Any], served: ServedResources) -> bool:
+    if resource.kinds:
+        return all(served.lacks(resource.group, kind) for kind in resource.kinds)
+    return resource.group not in served.groups | served.failed_groups
+
+
+def _read_index(found: Found) -> DumpIndex:
+    if (version := found.body.get("apiVersion")) != index.API_VERSION:
+        raise DumpError(f"its index is {version}, which only a later release can read")
+    try:
+        return msgspec.convert(normalize_json(found.body), DumpIndex, strict=False)
+    except msgspec.ValidationError as error:
+        raise DumpError(f"its {index.KIND} cannot be read: {error}") from None

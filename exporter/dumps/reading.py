@@ -53,7 +53,11 @@ def _read_folder(top: str, dump: Dump) -> None:
             text = None
             try:
                 text = _read_file(path)
-                dump.add(str(path), objects_in(text))
+                found = objects_in(text)
+                if not dump.concerns_us(f"{path} {text}"):
+                    # Some collectors save objects with no kind, and most are none of ours.
+                    found = [each for each in found if each.kind]
+                dump.add(str(path), found)
             except _UNREADABLE as error:
                 unopened = isinstance(error, OSError | LimitError)
                 matters = dump.concerns_us(f"{path} {text}") or unopened

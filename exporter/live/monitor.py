@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from exporter.cluster.clock import Clock
@@ -12,12 +11,12 @@ from exporter.cluster.credentials import Credentials
 from exporter.cluster.discovery import Catalog, Discovery
 from exporter.cluster.endpoint import TIMEOUT_MARGIN_SECONDS, Endpoint
 from exporter.cluster.errors import Cause, ClusterError
+from exporter.cluster.prober import Prober
 from exporter.cluster.recovery import PACE_SECONDS
-from exporter.cluster.watcher import Watcher
-from exporter.live.plan import Plan, plan_for
+from exporter.cluster.watcher import Watcher, list_all
+from exporter.live.plan import Plan, discovery_fault, groups_of, plan_for, watch_health
 from exporter.model import System
 from exporter.model.health import Health, WatchHealth
-from exporter.model.system import qualified
 from exporter.store import Feed, Store, Stream
 
 log = logging.getLogger(__name__)
@@ -28,13 +27,13 @@ _DISCOVERY_RETRY_SECONDS = 5
 # An API server that is starting lists its CRDs late. A resource that leaves discovery is
 # dropped when its own watch gets a 404, or else after this long.
 _VANISH_GRACE_SECONDS = 30
-_PARALLEL_LISTS = 8
 
 
 @dataclass(frozen=True)
 class Timing:
     discovery_interval: float = 15
     watch_timeout: float = 120
+    probe_interval: float = 60
 
 
 class Monitor:
@@ -42,7 +41,7 @@ class Monitor:
         self._credentials = credentials
         self._store = store
         self._timing = timing
-        groups = {r.group for system in store.systems for r in system.resources(store.settings)}
+        groups = groups_of(store.systems, store.settings)
         timeout = min(_DISCOVERY_TIMEOUT_SECONDS, timing.watch_timeout + TIMEOUT_MARGIN_SECONDS)
         self._connection = Connection(credentials)
         self._discovery = Discovery(self._connection, groups, timeout)
@@ -50,17 +49,17 @@ class Monitor:
         self._missing_since: dict[tuple[str, str], float] = {}
         self._fault = "it has not run yet"
         self._ready = False
-        # Both are replaced whole, so that `health` can read them from any thread.
+        # These are replaced whole, so that `health` can read them from any thread.
         self._installed: dict[str, bool] = {}
         self._watchers: dict[tuple[System, Stream], Watcher] = {}
+        self._undiscovered: list[WatchHealth] = []
         self._rediscover = threading.Event()
         self._stopped = threading.Event()
 
     def list_once(self) -> None:
         """Fill the store with no watch. Raises ClusterError if the cluster cannot be asked."""
         self._discover()
-        with ThreadPoolExecutor(_PARALLEL_LISTS) as pool:
-            list(pool.map(Watcher.list_once, self._watchers.values()))
+        list_all(self._watchers.values())
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="discovery", daemon=True).start()
@@ -71,19 +70,8 @@ class Monitor:
 
     def health(self) -> Health:
         self._ready = self._ready or (self._catalog is not None and self._store.settled)
-        watches = [
-            WatchHealth(
-                system=system.name,
-                group=stream.resource.group,
-                resource=stream.plural,
-                namespace=stream.namespace,
-                up=watcher.up,
-                fault=str(watcher.fault or ""),
-                events=watcher.events,
-                errors=dict(watcher.errors),
-            )
-            for (system, stream), watcher in self._watchers.items()
-        ]
+        watches = [watch_health(*key, watcher) for key, watcher in self._watchers.items()]
+        watches += self._undiscovered
         return Health(self._ready, self._fault, self._installed, watches)
 
     def _run(self) -> None:
@@ -109,12 +97,13 @@ class Monitor:
     def _discover(self) -> None:
         catalog = self._discovery.read()
         self._retain_recently_missing(catalog)
+        self._store.set_discovery(catalog.served)
         if catalog != self._catalog:
             self._reconcile_watchers(
                 {s: plan_for(s, self._store.settings, catalog) for s in self._store.systems}
             )
             self._catalog = catalog
-        self._set_fault("; ".join(f"{group}: {why}" for group, why in catalog.failed.items()))
+        self._set_fault(discovery_fault(self._store.systems, self._store.settings, catalog))
 
     def _retain_recently_missing(self, catalog: Catalog) -> None:
         earlier = self._catalog.resources if self._catalog else {}
@@ -146,19 +135,22 @@ class Monitor:
         for key in self._watchers.keys() - watchers.keys():
             self._watchers[key].stop()
         self._watchers = watchers
+        self._undiscovered = [watch for plan in plans.values() for watch in plan.undiscovered]
         self._installed = {s.name: p.installed for s, p in plans.items() if p.installed is not None}
 
     def _new_watcher(self, feed: Feed, endpoint: Endpoint) -> Watcher:
         stream = feed.stream
-        return Watcher(
-            qualified(stream.plural, stream.resource.group, stream.namespace),
+        resource, timing = stream.resource, self._timing
+        return (Prober if resource.dry_run else Watcher)(
+            stream.description,
             endpoint,
             Connection(self._credentials),
             feed,
-            self._timing.watch_timeout,
+            timing.probe_interval if resource.dry_run else timing.watch_timeout,
             rediscover=self._rediscover.set,
-            heralds_kinds=stream.resource.heralds_kinds,
+            heralds_kinds=resource.heralds_kinds,
             clock=Clock(),
+            optional=resource.optional,
         )
 
     def _set_fault(self, fault: str, error: BaseException | None = None) -> None:

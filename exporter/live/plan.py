@@ -1,11 +1,15 @@
 """From what the cluster serves to what should be read for one system."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
-from exporter.cluster.discovery import Catalog
+from exporter.cluster.discovery import Catalog, collection_path
 from exporter.cluster.endpoint import Endpoint
+from exporter.cluster.watcher import Watcher
 from exporter.model import Resource, Settings, System
+from exporter.model.health import WatchHealth
 from exporter.store import Stream
 
 
@@ -15,6 +19,18 @@ class Plan:
     installed: bool | None
     endpoints: dict[Stream, Endpoint] = field(default_factory=dict)
     unserved: list[Resource[Any]] = field(default_factory=list)
+    # Optional reads whose group's discovery has failed, so that no watcher can report them.
+    undiscovered: list[WatchHealth] = field(default_factory=list)
+
+
+def groups_of(systems: Iterable[System], settings: Settings) -> set[str]:
+    return {resource.group for system in systems for resource in system.resources(settings)}
+
+
+def discovery_fault(systems: Iterable[System], settings: Settings, catalog: Catalog) -> str:
+    """A group that only optional reads need does not count."""
+    needed = {r.group for system in systems for r in system.resources(settings) if not r.optional}
+    return "; ".join(f"{group}: {why}" for group, why in catalog.failed.items() if group in needed)
 
 
 def plan_for(system: System, settings: Settings, catalog: Catalog) -> Plan:
@@ -22,16 +38,49 @@ def plan_for(system: System, settings: Settings, catalog: Catalog) -> Plan:
         resource: [each for key, each in catalog.resources.items() if resource.covers(*key)]
         for resource in system.resources(settings)
     }
-    if not any(found.get(resource) for resource in system.judged):
-        unsure = any(resource.group in catalog.failed for resource in system.judged)
+    if not any(found.get(resource) for resource in system.defining):
+        unsure = any(resource.group in catalog.failed for resource in system.defining)
         return Plan(installed=None if unsure else False)
     plan = Plan(installed=True)
     for resource, kinds in found.items():
         if not kinds and resource.group not in catalog.failed:
             plan.unserved.append(resource)
-        selector = resource.label_selector(settings)
+        elif not kinds and resource.optional:
+            plan.undiscovered += [
+                WatchHealth(
+                    system.name,
+                    resource.group,
+                    plural,
+                    up=False,
+                    fault=catalog.failed[resource.group],
+                    optional_for=resource.optional_for,
+                )
+                for plural in resource.kinds.values()
+            ]
         for served in kinds:
-            for namespace in resource.namespaces(settings) if served.namespaced else ("",):
-                stream = Stream(resource, served.kind, served.plural, namespace)
-                plan.endpoints[stream] = Endpoint(served.path(namespace), selector)
+            namespaces = resource.namespaces(settings) if served.namespaced else ("",)
+            for namespace, name in product(namespaces, resource.object_names(settings) or ("",)):
+                stream = Stream(resource, served.kind, served.name, namespace, name)
+                plan.endpoints[stream] = Endpoint(
+                    collection_path(served, namespace),
+                    resource.label_selector(settings),
+                    name,
+                    resource.metadata_only,
+                    served.api_version,
+                    served.kind,
+                )
     return plan
+
+
+def watch_health(system: System, stream: Stream, watcher: Watcher) -> WatchHealth:
+    return WatchHealth(
+        system=system.name,
+        group=stream.resource.group,
+        resource=stream.plural,
+        namespace=stream.namespace,
+        up=watcher.up,
+        fault=str(watcher.fault or ""),
+        events=watcher.events,
+        errors=dict(watcher.errors),
+        optional_for=stream.resource.optional_for,
+    )

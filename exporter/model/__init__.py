@@ -1,10 +1,13 @@
 """The types that every other package shares, and all that a system's module needs to import."""
 
 from exporter.model.families import Family, Sample
+from exporter.model.lenient import Lenient
+from exporter.model.selectors import LabelSelector
 from exporter.model.shapes import (
     Condition,
     Conditions,
     Count,
+    DryRunReply,
     Keep,
     Metadata,
     Object,
@@ -31,9 +34,12 @@ __all__ = [
     "Condition",
     "Conditions",
     "Count",
+    "DryRunReply",
     "Family",
     "Judgement",
     "Keep",
+    "LabelSelector",
+    "Lenient",
     "Metadata",
     "Object",
     "Option",

@@ -2,12 +2,13 @@
 
 import json
 import re
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import msgspec
 
 from exporter import limits
-from exporter.model.shapes import Metadata, Object
+from exporter.model.lenient import Lenient
+from exporter.model.shapes import Object
 from exporter.text import encodable
 
 T = TypeVar("T")
@@ -32,9 +33,25 @@ def decode_envelope(data: bytes | bytearray, shape: type[T]) -> T:
 
 def decode_object(data: msgspec.Raw, shape: type[ObjectT]) -> ObjectT:
     try:
-        return msgspec.json.decode(data, type=shape)
+        return msgspec.json.decode(data, type=shape, dec_hook=_decode_lenient)
     except (ValueError, RecursionError):
         return convert_object(normalize_json(json.loads(_truncate_nesting(bytes(data)))), shape)
+
+
+def decode_plain(data: msgspec.Raw) -> Any:
+    try:
+        return normalize_json(msgspec.json.decode(data))
+    except (ValueError, RecursionError):
+        return normalize_json(json.loads(_truncate_nesting(bytes(data))))
+
+
+def _decode_lenient(declared: type[Any], value: object) -> Lenient[Any]:
+    if value is None:
+        raise ValueError("null")  # The caller then drops nulls, and the field takes its default.
+    try:
+        return Lenient(msgspec.convert(normalize_json(value), get_args(declared)[0], strict=False))
+    except msgspec.ValidationError as error:
+        return Lenient(None, str(error))
 
 
 def convert_object(plain: object, shape: type[ObjectT], *, typed: bool = True) -> ObjectT:
@@ -43,12 +60,15 @@ def convert_object(plain: object, shape: type[ObjectT], *, typed: bool = True) -
     `plain` comes from `normalize_json`. Without `typed`, text may stand for a number or a boolean.
     """
     try:
-        return msgspec.convert(plain, shape, strict=typed)
+        return msgspec.convert(plain, shape, strict=typed, dec_hook=_decode_lenient)
     except msgspec.ValidationError as error:
         fault = str(error)
     sections = dict(plain) if isinstance(plain, dict) else {}
-    sections["metadata"] = _readable_fields(sections.get("metadata"), Metadata, typed)
-    salvaged = msgspec.convert(_readable_fields(sections, shape, typed), shape, strict=typed)
+    metadata_shape = type(shape().metadata)
+    sections["metadata"] = _readable_fields(sections.get("metadata"), metadata_shape, typed)
+    salvaged = msgspec.convert(
+        _readable_fields(sections, shape, typed), shape, strict=typed, dec_hook=_decode_lenient
+    )
     return msgspec.structs.replace(salvaged, fault=fault)
 
 
@@ -56,7 +76,7 @@ def _readable_fields(plain: object, shape: type[Any], typed: bool) -> dict[str, 
     readable = {}
     for name, value in plain.items() if isinstance(plain, dict) else ():
         try:
-            msgspec.convert({name: value}, shape, strict=typed)
+            msgspec.convert({name: value}, shape, strict=typed, dec_hook=_decode_lenient)
         except msgspec.ValidationError:
             continue
         readable[name] = value

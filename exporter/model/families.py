@@ -49,4 +49,7 @@ PROGRESS = Family(
 OBJECTS = Family(
     "objects", "Objects in each state.", ("system", "kind", "state"), per_object=False, merge=total
 )
+IGNORED = Family(
+    "ignored", "1 while the object's ignore annotation keeps it from alerting.", ("system",)
+)
 LABELS = Family("labels", "1, with the Kubernetes labels chosen by --object-label.", ("system",))

@@ -17,6 +17,8 @@ class WatchHealth:
     fault: str = ""
     events: int = 0
     errors: Mapping[str, int] = field(default_factory=dict)
+    # For an optional read: the checks that need it.
+    optional_for: str = ""
 
     @property
     def problem(self) -> str:
@@ -36,4 +38,14 @@ class Health:
     @property
     def problems(self) -> list[str]:
         discovery = [f"discovery is down: {self.discovery_fault}"] if self.discovery_fault else []
-        return discovery + [watch.problem for watch in self.watches if not watch.up]
+        return discovery + [w.problem for w in self.watches if not w.up and not w.optional_for]
+
+    @property
+    def skipped(self) -> list[str]:
+        """One line for each check that lacks an optional read, with the first cause."""
+        lines: dict[tuple[str, str], str] = {}
+        for watch in self.watches:
+            if watch.optional_for and not watch.up:
+                line = f"{watch.system}: skipped the check of {watch.optional_for}; {watch.problem}"
+                lines.setdefault((watch.system, watch.optional_for), line)
+        return list(lines.values())

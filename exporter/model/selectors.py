@@ -1,8 +1,11 @@
-"""Kubernetes label selectors, so that a dump is filtered as the API server filters a list."""
+"""Kubernetes label selectors, as text on a command line and as a field of an object."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
+
+from exporter.model.shapes import Shape
 
 _VALUE = r"[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?"
 LABEL_KEY = rf"(?:[a-z0-9](?:[-a-z0-9.]*[a-z0-9])?/)?{_VALUE}"
@@ -38,6 +41,31 @@ class Selector:
 
     def matches(self, labels: Mapping[str, object]) -> bool:
         return all(requirement.holds(labels) for requirement in self._requirements)
+
+
+class _Expression(Shape, frozen=True):
+    key: str
+    operator: Literal["In", "NotIn", "Exists", "DoesNotExist"]
+    values: tuple[str, ...] = ()
+
+    def holds(self, labels: Mapping[str, object]) -> bool:
+        values = self.values if self.operator in ("In", "NotIn") else None
+        negated = self.operator in ("NotIn", "DoesNotExist")
+        return _Requirement(self.key, values, negated).holds(labels)
+
+
+class LabelSelector(Shape, frozen=True):
+    match_labels: dict[str, str] | None = None
+    match_expressions: tuple[_Expression, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.match_labels or self.match_expressions)
+
+    def matches(self, labels: Mapping[str, str] | None) -> bool:
+        return (self.match_labels or {}).items() <= (labels or {}).items() and all(
+            expression.holds(labels or {}) for expression in self.match_expressions
+        )
 
 
 def _requirement(text: str) -> _Requirement:

@@ -1,12 +1,14 @@
 """The fields that all Kubernetes objects share. A shape declares only what is read."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
+
+IGNORE_ANNOTATION = "convergence-exporter/ignore"
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
@@ -23,6 +25,12 @@ class Shape(msgspec.Struct, frozen=True, gc=False, rename="camel"):
     def share(self, field: str) -> None:
         """For `__post_init__`, where thousands of objects hold equal values in a field."""
         msgspec.structs.force_setattr(self, field, interned(getattr(self, field)))
+
+    def freeze(self, field: str) -> None:
+        """For `__post_init__`: turn free-form JSON into text, which can be compared and hashed."""
+        if (value := getattr(self, field)) is not None:
+            text = msgspec.json.encode(value, order="sorted") if value != {} else None
+            msgspec.structs.force_setattr(self, field, text)
 
 
 class OwnerReference(Shape, frozen=True):
@@ -52,10 +60,12 @@ class Keep:
     annotations: bool | tuple[str, ...] = ()
     owners: bool = False
 
-    def with_labels(self, keys: tuple[str, ...]) -> "Keep":
-        if self.labels is True:
-            return self
-        return replace(self, labels=(*(self.labels or ()), *keys))
+    def adding(self, labels: tuple[str, ...], annotations: tuple[str, ...]) -> "Keep":
+        return Keep(
+            self.labels is True or (*(self.labels or ()), *labels),
+            self.annotations is True or (*(self.annotations or ()), *annotations),
+            self.owners,
+        )
 
 
 class Object(Shape, frozen=True):
@@ -67,6 +77,20 @@ class Object(Shape, frozen=True):
     metadata: Metadata = Metadata()
     # What could not be read, or "". The odd wire name keeps clusters from setting it.
     fault: str = msgspec.field(default="", name="<fault>")
+
+    def ignores(self, reason: str) -> bool:
+        """Whether its ignore annotation accepts a verdict with this reason."""
+        if not self.metadata.annotations:
+            return False
+        words = self.metadata.annotations.get(IGNORE_ANNOTATION, "").lower().split(",")
+        return any(word.strip() in ("true", reason.lower()) for word in words)
+
+
+class DryRunReply(Object, frozen=True):
+    """What the API server answered to the dry run of a resource that has `dry_run` set."""
+
+    code: int = 0
+    message: str = ""
 
 
 class Condition(Shape, frozen=True):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
+from exporter.model.discovery import ServedResources
 from exporter.model.families import Family
 from exporter.model.shapes import Object
 from exporter.model.verdicts import Judgement, Summary
@@ -20,7 +21,9 @@ class Option(Generic[T]):
     flag: str
     default: T
     help: str
-    syntax: Literal["switch", "namespace", "selector"]
+    syntax: Literal["switch", "namespace", "selector", "text"]
+    # Whether it only makes sense while judging a live cluster, and so not for dumps.
+    live_only: bool = False
 
 
 NAMESPACES = Option[tuple[str, ...]](
@@ -58,6 +61,21 @@ class Resource(Generic[ObjectT]):
     # An object with a `fault` is `unknown`, and its verdict function is not called. Set this for
     # a function that can say more of such an object, and that calls `unreadable` itself.
     judge_unreadable: bool = False
+    # For an optional read: the checks that are skipped while it is forbidden or down. Such a read
+    # raises no page and fails no `check`. Every resource that is added after a release is one.
+    optional_for: str = ""
+    # Whether to ask for metadata alone, where bodies are large or may hold secrets.
+    metadata_only: bool = False
+    # A fixed namespace, and the only names to read unless a label selector is given.
+    namespace: str = ""
+    names: tuple[str, ...] = ()
+    # If set, nothing is listed. An empty object with the one name in `names` is applied as a dry
+    # run, and the shape is `DryRunReply`.
+    dry_run: bool = False
+
+    @property
+    def optional(self) -> bool:
+        return bool(self.optional_for)
 
     def covers(self, group: str, kind: str) -> bool:
         return group == self.group and (not self.kinds or kind in self.kinds)
@@ -65,9 +83,12 @@ class Resource(Generic[ObjectT]):
     def label_selector(self, settings: Settings) -> str:
         return settings[self.selector] if self.selector else ""
 
+    def object_names(self, settings: Settings) -> tuple[str, ...]:
+        return () if self.label_selector(settings) else self.names
+
     def namespaces(self, settings: Settings) -> tuple[str, ...]:
         """Where to read it. The one name "" stands for the whole cluster."""
-        chosen: str | tuple[str, ...] = ""
+        chosen: str | tuple[str, ...] = self.namespace
         if self.within:
             within: Option[Any] = self.within
             chosen = settings[within]
@@ -87,7 +108,16 @@ class View(Protocol):
         """False only when discovery has shown that the cluster has no such resource."""
 
     def readable(self, resource: Resource[Any], namespace: str = "") -> bool:
-        """Whether it was ever listed, so that an object which is not there is truly missing."""
+        """Whether it was listed, so that an object which is not there is truly missing."""
+
+    def readable_kind(self, resource: Resource[Any], kind: str) -> bool:
+        """As `readable`, for one kind of a resource that has many."""
+
+    def discovery(self) -> ServedResources | None:
+        """Everything that the cluster serves, or None for a dump that does not say."""
+
+    def has_passed(self, moment: int) -> bool:
+        """Whether that time has come. If not, the verdict is made again when it does."""
 
     def all(self, resource: Resource[ObjectT]) -> Collection[ObjectT]: ...
 
@@ -124,7 +154,6 @@ def judges(
 class System:
     name: str
     title: str
-    # The system counts as installed when the cluster serves any of these.
     judged: Mapping[Resource[Any], Judge]
     families: tuple[Family, ...] = ()
     # Read for joins alone, and only while the system is installed.
@@ -135,6 +164,11 @@ class System:
     unreadable_reason: str = "Unreadable"
     # For a system whose resources depend on its flags: gives the system to run, or None for off.
     build: "Callable[[System, Settings], System | None] | None" = None
+
+    @property
+    def defining(self) -> list[Resource[Any]]:
+        """The system counts as installed when the cluster serves any of these."""
+        return [resource for resource in self.judged if not resource.optional]
 
     def kind_label(self, resource: Resource[Any], kind: str) -> str:
         """The kind, with its group added if another judged resource may have the same kind.

@@ -35,6 +35,8 @@ class Judgement(msgspec.Struct, frozen=True, gc=False):
     superseded: bool = False
     # For the page's matrix: each replica that should hold the object, and whether it does.
     replicas: dict[str, bool] | None = None
+    # The store sets this from the object's ignore annotation.
+    ignored: bool = False
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -42,6 +44,8 @@ class Summary(msgspec.Struct, frozen=True):
 
     samples: Sequence[Sample] = ()
     warnings: Sequence[str] = ()
+    # Faults that belong to no object. They fail a check of the whole cluster.
+    problems: Sequence[str] = ()
 
 
 def converged(reason: str, detail: str, progress: float | None = 1.0) -> Verdict:

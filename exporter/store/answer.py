@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
@@ -26,6 +26,7 @@ class Row(NamedTuple):
     replicas: dict[str, bool] | None
     group: str = ""
     api_kind: str = ""
+    ignored: bool = False
 
     @property
     def needs_attention(self) -> bool:
@@ -47,6 +48,8 @@ class Answer:
     # Worst first.
     rows: list[Row]
     warnings: list[str]
+    # Faults that belong to no object. In JSON they come first among the warnings.
+    problems: list[str] = field(default_factory=list)
 
     def counts(self) -> Counter[State]:
         return Counter(row.verdict.state for row in self.rows if not row.superseded)
@@ -56,15 +59,18 @@ class Answer:
             {
                 "system": row.system,
                 "kind": row.kind,
+                "group": row.group,
                 "namespace": row.namespace,
                 "name": row.name,
                 "state": row.verdict.state,
                 "reason": row.verdict.reason,
                 "progress": row.verdict.progress,
                 "superseded": row.superseded,
+                "ignored": row.ignored,
                 "detail": row.verdict.detail,
             }
             for row in self.rows
         ]
-        warnings = list(map(encodable, self.warnings))  # they name files, in any bytes
+        # File names may be any bytes.
+        warnings = list(map(encodable, self.problems + self.warnings))
         return msgspec.json.encode({"objects": objects, "warnings": warnings})

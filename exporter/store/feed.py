@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from exporter.model import Object, Resource
 from exporter.model.decoding import decode_object
+from exporter.model.shapes import IGNORE_ANNOTATION
+from exporter.model.system import qualified
 from exporter.store.table import Key
 
 if TYPE_CHECKING:
@@ -23,6 +25,12 @@ class Stream:
     plural: str
     # "" for the whole cluster.
     namespace: str = ""
+    # "" for objects of any name.
+    name: str = ""
+
+    @property
+    def description(self) -> str:
+        return qualified(self.plural, self.resource.group, self.namespace)
 
 
 class Feed:
@@ -39,7 +47,7 @@ class Feed:
         self._objects = feeds.tables[stream.resource].objects
         # Its own keys, so that a list need not search a table that hundreds of feeds share.
         self._keys: set[Key] = set()
-        self._keep = stream.resource.shape.keep.with_labels(feeds.object_labels)
+        self._keep = stream.resource.shape.keep.adding(feeds.object_labels, (IGNORE_ANNOTATION,))
 
     def relist(self, items: Iterable[msgspec.Raw]) -> None:
         self.load(decode_object(item, self.stream.resource.shape) for item in items)
@@ -62,11 +70,18 @@ class Feed:
             if self._is_open():
                 self._change(key, None if deleted else new)
 
-    def fail(self) -> None:
-        """A list or watch failed. Its objects stay, and the system no longer waits for it."""
+    def fail(self, *, relisting: bool = False) -> None:
+        """A list or watch failed, and the system no longer waits for it.
+
+        Its objects stay, since a watch that is down alerts by itself. An optional read does not,
+        so its objects are dropped unless the watch is simply resumed.
+        """
+        drop = relisting and self.stream.resource.optional
         with self._store.lock:
             if self._is_open():
-                self._store.update_sync_state(self, listed=self.listed)
+                if drop:
+                    self.swap({})
+                self._store.update_sync_state(self, listed=self.listed and not drop)
 
     def swap(self, objects: dict[Key, Any]) -> None:
         """Replace this feed's objects. The caller holds the lock."""

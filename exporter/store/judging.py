@@ -22,7 +22,7 @@ from exporter.model import (
     unknown,
     unreadable,
 )
-from exporter.model.families import LABELS, OBJECTS, PROGRESS, STATE
+from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
 from exporter.model.shapes import interned
 from exporter.text import clipped
 
@@ -83,10 +83,12 @@ class Judge:
         if merging:
             render(merging)  # A bad one raises here, and not later in every scrape.
         lines: Lines = {}
+        ignored = subject.ignores(verdict.reason)
         if not judgement.superseded:
             merging.append(OBJECTS(1, system, kind_label, verdict.state))
             own = [STATE(1, system, verdict.state, verdict.reason)]
             own += [PROGRESS(verdict.progress, system)]
+            own += [IGNORED(1, system)] if ignored else []
             own += [each for each in judgement.samples if not each[0].merge]
             if self._object_labels:
                 values = [(metadata.labels or {}).get(key, "") for key in self._object_labels]
@@ -96,7 +98,8 @@ class Judge:
             detail = clipped(verdict.detail, limits.DETAIL_CHARACTERS)
             verdict = msgspec.structs.replace(verdict, detail=detail)
         samples = interned(tuple(merging))
-        return msgspec.structs.replace(judgement, verdict=verdict, samples=samples), lines
+        kept = msgspec.structs.replace(judgement, verdict=verdict, samples=samples, ignored=ignored)
+        return kept, lines
 
     def _log_once(self, error: Exception, subject: str) -> None:
         if type(error) not in self._logged:

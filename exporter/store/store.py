@@ -1,13 +1,15 @@
 """All systems behind one lock, so that no reader sees half of a change."""
 
 import threading
+import time
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from exporter.exposition.blocks import Block, compress
 from exporter.exposition.lines import header
 from exporter.model import Resource, Settings, System
-from exporter.model.families import OBJECTS, PROGRESS, STATE
+from exporter.model.discovery import ServedResources
+from exporter.model.families import IGNORED, OBJECTS, PROGRESS, STATE
 from exporter.store.answer import Answer, Row
 from exporter.store.feed import Feed, Stream
 from exporter.store.judging import labels_family
@@ -24,10 +26,12 @@ class Store:
         self._stores = {
             system: SystemStore(system, settings, object_labels, self._lock) for system in systems
         }
-        common = (STATE, PROGRESS, OBJECTS, labels_family(object_labels))
+        common = (STATE, PROGRESS, OBJECTS, IGNORED, labels_family(object_labels))
         families = (*common, *(family for system in systems for family in system.families))
         self._headers = {family: compress(header(family)) for family in families}
         self._cached_answer: tuple[int, Answer] | None = None
+        self._discovery: ServedResources | None = None
+        self._fixed_time: float | None = None
 
     def arrange(
         self, system: System, streams: Collection[Stream], unserved: Collection[Resource[Any]] = ()
@@ -36,6 +40,17 @@ class Store:
         with self._lock:
             self._stores[system].arrange(streams, unserved)
             return dict(self._stores[system].feeds)
+
+    def set_discovery(self, served: ServedResources | None) -> None:
+        with self._lock:
+            if served != self._discovery:
+                self._discovery = served
+                for store in self._stores.values():
+                    store.set_discovery(served)
+
+    def set_time(self, seconds: float) -> None:
+        """Judge as of this time and not by the clock, as for a dump."""
+        self._fixed_time = seconds
 
     @property
     def settled(self) -> bool:
@@ -63,12 +78,14 @@ class Store:
                 return cached[1]
             rows = [row for store in stores for row in store.rows()]
             warnings = [warning for store in stores for warning in store.summary.warnings]
-        answer = Answer(sorted(rows, key=Row.worst_first), warnings)
+            problems = [problem for store in stores for problem in store.summary.problems]
+        answer = Answer(sorted(rows, key=Row.worst_first), warnings, problems)
         self._cached_answer = (revision, answer)
         return answer
 
     def _refreshed(self) -> list[SystemStore]:
         stores = [store for store in self._stores.values() if store.published]
+        now = time.time() if self._fixed_time is None else self._fixed_time
         for store in stores:
-            store.refresh()
+            store.refresh(now)
         return stores

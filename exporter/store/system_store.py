@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from exporter.exposition.lines import Lines
 from exporter.exposition.runs import Exposition
 from exporter.model import Judgement, Object, Resource, Settings, State, Summary, System
+from exporter.model.discovery import ServedResources
 from exporter.model.families import OBJECTS
 from exporter.model.system import qualified
 from exporter.store.answer import Row
@@ -101,7 +102,12 @@ class SystemStore:
             self._view.forget(key)
             self._record(key, None, {})
 
-    def refresh(self) -> None:
+    def set_discovery(self, served: ServedResources | None) -> None:
+        self._view.set_discovery(served)
+        self.revision += 1
+
+    def refresh(self, now: float) -> None:
+        self.revision += self._view.set_time(now)
         self._view.drain_dirty(self._refresh_one)
 
     def rows(self) -> Iterator[Row]:
@@ -118,6 +124,7 @@ class SystemStore:
                 judgement.replicas,
                 group=group,
                 api_kind=kind,
+                ignored=judgement.ignored,
             )
 
     def _set_listed(self, feed: Feed, listed: bool) -> None:
@@ -125,7 +132,7 @@ class SystemStore:
             return
         feed.listed = listed
         stream, step = feed.stream, 1 if listed else -1
-        self.tables[stream.resource].count_list(stream.namespace, step)
+        self.tables[stream.resource].count_list(stream.kind, stream.namespace, step)
         self._view.invalidate([stream.resource])
         if stream.resource in self.system.judged:
             # A kind that was listed is counted in `objects` even when it has none.

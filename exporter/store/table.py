@@ -24,10 +24,12 @@ class Table:
         self.objects: dict[Key, Any] = {}
         # How many feeds have listed each namespace; "" is the whole cluster.
         self.listed: Counter[str] = Counter()
+        self.listed_kinds: Counter[str] = Counter()
         self.served = True
         self._indexes: dict[Indexer, Index] = {}
 
-    def count_list(self, namespace: str, step: int) -> None:
+    def count_list(self, kind: str, namespace: str, step: int) -> None:
+        self.listed_kinds[kind] += step
         self.listed[namespace] += step
 
     def index(self, indexer: Indexer) -> Index:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 from exporter.model import Object, Resource, Settings
+from exporter.model.discovery import ServedResources
 from exporter.store.multimap import MultiMap
 from exporter.store.table import Indexer, Key, Table
 
@@ -20,6 +21,10 @@ class TrackingView:
         self.settings = settings
         self.dirty: set[Key] = set()
         self._tables = tables
+        self._discovery: ServedResources | None = None
+        self._now = 0.0
+        # Times that some reader waits for. Each is also a topic.
+        self._moments: set[int] = set()
         self._readers: MultiMap[Hashable, Reader] = MultiMap()
         self._reads: dict[Reader, tuple[Hashable, ...]] = {}
         self._reading: set[Hashable] = set()
@@ -35,6 +40,20 @@ class TrackingView:
         self._reading.add(resource)
         listed = self._tables[resource].listed
         return bool(listed[""] or listed[namespace])
+
+    def readable_kind(self, resource: Resource[Any], kind: str) -> bool:
+        self._reading.add(resource)
+        return bool(self._tables[resource].listed_kinds[kind])
+
+    def discovery(self) -> ServedResources | None:
+        self._reading.add(ServedResources)
+        return self._discovery
+
+    def has_passed(self, moment: int) -> bool:
+        if moment > self._now:
+            self._reading.add(moment)
+            self._moments.add(moment)
+        return moment <= self._now
 
     def all(self, resource: Resource[Any]) -> Collection[Any]:
         table = self._tables[resource]
@@ -69,6 +88,18 @@ class TrackingView:
             self._memo[key] = function(subject)
         value: T = self._memo[key]
         return value
+
+    def set_discovery(self, served: ServedResources | None) -> None:
+        self._discovery = served
+        self.invalidate([ServedResources])
+
+    def set_time(self, now: float) -> bool:
+        """Returns whether a time has come that some reader waited for."""
+        self._now = now
+        due = [moment for moment in self._moments if moment <= now]
+        self.invalidate(due)
+        self._moments = {moment for moment in self._moments if moment in self._readers}
+        return bool(due)
 
     def invalidate(self, topics: Iterable[Hashable]) -> None:
         for topic in topics:

@@ -27,6 +27,12 @@ WATCH_UP = Family(
     _WATCH,
     per_object=False,
 )
+OPTIONAL_READ_UP = Family(
+    "optional_read_up",
+    "As watch_up, for a resource that is optional. At 0, the checks that need it are skipped.",
+    _WATCH,
+    per_object=False,
+)
 WATCH_ERRORS = Family(
     "watch_errors_total",
     "Failed lists and watches. Routine ends, 410 and a first 429 are not counted.",
@@ -39,7 +45,15 @@ WATCH_EVENTS = Family(
 BUILD_INFO = Family(
     "exporter_build_info", "1, with the exporter's version.", ("version",), per_object=False
 )
-FAMILIES = (INSTALLED, DISCOVERY_UP, WATCH_UP, WATCH_ERRORS, WATCH_EVENTS, BUILD_INFO)
+FAMILIES = (
+    INSTALLED,
+    DISCOVERY_UP,
+    WATCH_UP,
+    OPTIONAL_READ_UP,
+    WATCH_ERRORS,
+    WATCH_EVENTS,
+    BUILD_INFO,
+)
 
 
 def own_registry(health: Callable[[], Health]) -> CollectorRegistry:
@@ -63,7 +77,10 @@ class _HealthCollector(Collector):
         # With --namespace a resource has several watches, and is up only if all are.
         for watch in health.watches:
             labels = (watch.system, watch.group, watch.resource)
-            values[WATCH_UP][labels] = values[WATCH_UP].get(labels, 1) and watch.up
+            up = values[OPTIONAL_READ_UP if watch.optional_for else WATCH_UP]
+            up[labels] = up.get(labels, 1) and watch.up
+            if watch.optional_for:
+                continue  # Users' own alerts on the counters must not page for these either.
             values[WATCH_EVENTS][labels] += watch.events
             for cause, count in watch.errors.items():
                 values[WATCH_ERRORS][*labels, cause] += count

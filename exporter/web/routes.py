@@ -72,9 +72,10 @@ class Routes:
 
     def _objects(self) -> Response:
         with self._rendering:
-            problems, answer = self._health().problems, self._store.answer()
-            state = (answer, problems)  # Tuples compare by identity first, so this is cheap.
+            health, answer = self._health(), self._store.answer()
+            warnings = health.problems + answer.warnings + health.skipped
+            state = (answer, warnings)  # Tuples compare by identity first, so this is cheap.
             if not self._last_json or self._last_json[0] != state:
-                body = Answer(answer.rows, problems + answer.warnings).as_json()
+                body = Answer(answer.rows, warnings, answer.problems).as_json()
                 self._last_json = (state, _ok("application/json", body))
             return self._last_json[1]

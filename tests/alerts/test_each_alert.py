@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from exporter.demo import objects as make
+from exporter.model.health import WatchHealth
 from tests.alerts.promtool import (
     ALERTS,
     HEALTHY,
@@ -16,8 +17,9 @@ from tests.alerts.promtool import (
     served,
     timeline,
 )
-from tests.support import REPLICAS, edit
+from tests.support import REPLICAS, edit, recording
 from tests.tables import gatekeeper as gk
+from tests.tables import gatekeeper_links as links
 from tests.tables import kanister, kudo, mco, seldon
 from tools.setup.programs import program
 
@@ -35,6 +37,14 @@ INSTANCE = {"kind": "Instance", "namespace": "data", "name": "i"}
 FAIL_OPEN = (
     "apiserver_admission_webhook_fail_open_count",
     frozenset({("name", "v.gatekeeper.sh")}),
+)
+PROBE_FAILS = {("convergence_gatekeeper_probe_success", frozenset()): 0}
+CA_EXPIRY = (
+    "convergence_gatekeeper_webhook_ca_expiry_timestamp_seconds",
+    frozenset({("role", "webhook")}),
+)
+NO_SERVICES = replace(
+    HEALTHY, watches=[WatchHealth("gatekeeper", "", "services", up=False, optional_for="x")]
 )
 
 pytestmark = pytest.mark.programs
@@ -89,6 +99,26 @@ FIRINGS = [
            [gk.MUTATOR, make.mutator("n", REPLICAS), *gk.PODS, edit(gk.MUTATING, {"webhooks": []})],
            {"role": "mutation-webhook"},
            "The mutation-webhook is not registered, so none of its 2 policies is enforced."),
+    Firing("GatekeeperWebhookDown", "critical", 5, [gk.HELD, *links.BOUND, *links.cluster(pods=[gk.AUDIT_POD])],
+           {"role": "webhook"}, "0 webhook replicas are Ready, and only bindings enforce its policies."),
+    Firing("GatekeeperWebhookUnreachable", "critical", 5, recording("service-missing").items, {},
+           "Gatekeeper's pods are Ready, but get no requests. "
+           "The mutation-webhook cannot be reached. The webhook cannot be reached."),
+    Firing("GatekeeperWebhookUnreachable", "critical", 5, served([gk.HELD, *gk.FLEET]) | PROBE_FAILS, {},
+           "Gatekeeper's pods are Ready, but get no requests. The webhook cannot be reached."),
+    Firing("GatekeeperWebhookCertificateExpiring", "warning", 15, {CA_EXPIRY: 48 * HOUR}, {},
+           "The API server will stop calling Gatekeeper in 1d 23h 42m 0s, when its CA bundle expires."),
+    Firing("GatekeeperReplicaStale", "warning", 5, recording("deleted-still-denies").items,
+           {"gatekeeper_pod": "gatekeeper-controller-manager-1b"},
+           "gatekeeper-controller-manager-1b is Ready, and the number of deleted constraints that it still enforces is 1."),
+    Firing("GatekeeperPolicyIneffective", "warning", 15, [gk.HELD, *links.cluster(template=links.NEEDS_INGRESS)], POLICY,
+           "NeedsLabel/p does not have the effect that it declares (DataNotSynced). "
+           "The status page names the cause and the fix."),
+    Firing("GatekeeperUnderEnforced", "critical", 5, [make.template("Fresh", []), *links.cluster(pods=links.NO_GENERATE)],
+           {"kind": "ConstraintTemplate", "name": "fresh"},
+           "ConstraintTemplate/fresh is not fully enforced: 0 of 3 webhook replicas enforce it (NoConstraintKind)."),
+    Firing("GatekeeperAuditStale", "warning", 75, [edit(gk.HELD, {"status.auditTimestamp": None}), *gk.FLEET], {},
+           "No constraint has an audit result yet."),
     # A rate needs a second sample, which comes a minute after the first.
     Firing("GatekeeperWebhookFailingOpen", "critical", 11, {FAIL_OPEN: 0}, {"name": "v.gatekeeper.sh"},
            "Calls to v.gatekeeper.sh fail, and 2 requests a second are let in unchecked."),
@@ -156,6 +186,8 @@ FIRINGS = [
            "The watch of pods for gatekeeper is down on 2 of 2 exporters."),
     Firing("ConvergenceWatchDown", "critical", 5, replace(HEALTHY, discovery_fault="refused"), {},
            "Discovery is down on 2 of 2 exporters."),
+    Firing("ConvergenceChecksSkipped", "info", 15, NO_SERVICES, {"system": "gatekeeper"},
+           "Some checks of gatekeeper are skipped. It cannot read services."),
     Firing("ConvergenceStatusUnknown", "warning", 5, [edit(seldon.WELL, {"status": 1})],
            {"system": "seldon", **in_ml("Model", "a")}, "Model ml/a of seldon cannot be judged (Unreadable)."),
 ]

@@ -1,12 +1,14 @@
 """No silent gap and no false page. Each story is a cluster of its own in one promtool run."""
 
 import itertools
+import re
 from dataclasses import replace
 
 import pytest
 
 from exporter.demo import objects as make
 from exporter.model.health import Health
+from exporter.systems.gatekeeper.resources import CONSTRAINTS
 from tests.alerts.promtool import (
     HEALTHY,
     PODS_DOWN,
@@ -16,39 +18,49 @@ from tests.alerts.promtool import (
     served,
     timeline,
 )
-from tests.support import SCENARIOS, edit, load
+from tests.support import RECORDINGS, REPORTED, SCENARIOS, edit, ignoring, load, recording
 from tests.tables import TABLES, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
+from tests.tables import gatekeeper_links as links
 
 pytestmark = pytest.mark.programs
 
 # The promise is 12 hours. Everything fires sooner, and the tests are quicker for it.
 HORIZON = 7 * 60
 DAY = 86400
-WELL = [gk.HELD, gk.MUTATOR, *gk.FLEET, seldon.WELL, seldon.ONLY_A, mco.SETTLED, mco.FULL]
+# Its time lies ahead, which spares the stories from writing a new one each minute.
+AUDITED = edit(gk.HELD, {"status.auditTimestamp": make.timestamp(DAY)})
+WELL = [AUDITED, gk.MUTATOR, *gk.FLEET, seldon.WELL, seldon.ONLY_A, mco.SETTLED, mco.FULL]
 SHORT = [gk.SHORT, *gk.FLEET]
+FAULTS_OF_NO_OBJECT = "status-pod-down|deleted-still-denies|bound.*, webhook"
 WEBHOOK_ALERTS = {
     "NoReadyReplicas": "GatekeeperWebhookDown",
     "WebhookUnregistered": "GatekeeperWebhookUnregistered",
+    "WebhookUnreachable": "GatekeeperWebhookUnreachable",
 }
 
 
 def stores_of(system):
     stores = {f"{place} {case}": case.load() for place, case in enumerate(TABLES[system])}
-    return stores | {str(each): load(each.items) for each in SCENARIOS if each.system == system}
+    saved = (*SCENARIOS, *RECORDINGS, *REPORTED)
+    return stores | {str(each): each.load() for each in saved if each.system == system}
 
 
 def is_excused(row):
     never_written = row.verdict.reason == "NotReported" or (
         (row.kind, row.verdict.reason) == ("MachineConfiguration", "NoStatus")
     )
-    return not row.needs_attention or row.verdict.reason == "Paused" or never_written
+    return not row.needs_attention or row.ignored or row.verdict.reason == "Paused" or never_written
 
 
 def speaking_for(row, series):
     """The labels of each alert that would count as naming the object."""
     identity = {"kind": row.kind, "namespace": row.namespace, "name": row.name}
     has_webhooks = any(("role", "webhook") in labels for _, labels in series)
+    if "no audit pod is Ready" in row.verdict.detail:
+        return [{"alertname": "GatekeeperAuditDown"}]
+    if template := re.match(r"its template (\S+) was rejected", row.verdict.detail):
+        return [{"alertname": "GatekeeperPolicyRejected", "name": template[1]}]
     if row.verdict.reason in WEBHOOK_ALERTS and has_webhooks:
         return [{"alertname": WEBHOOK_ALERTS[row.verdict.reason]}]
     failing = [dict(k[1]) for k, v in series.items() if k[0].endswith("target_failing") and v]
@@ -71,7 +83,7 @@ def test_whatever_stays_unconverged_is_named_and_nothing_else_is(system, tmp_pat
                     ever_fired(minutes, cluster=cluster, **w) for w in speaking_for(row, series)
                 ]
                 checks.append(expect(f"group({' or '.join(ways)})", minutes, {}))
-        if all(map(is_excused, rows)) and "status-pod-down" not in cluster:
+        if all(map(is_excused, rows)) and not re.search(FAULTS_OF_NO_OBJECT, cluster):
             checks.append(expect(ever_fired(minutes, cluster=cluster), minutes))
     run_tests(tmp_path, {"input_series": inputs, "promql_expr_test": checks}, annotations=False)
 
@@ -128,6 +140,7 @@ def test_flips_and_restarts_do_not_restart_the_clock(tmp_path):
 
 def test_no_false_page(tmp_path):
     well, short = served(WELL), served(SHORT)
+    unreachable = served([AUDITED, *links.cluster({links.CA: ""})])
     steps = {"main": [f"step-{n}" for n in range(14)]}
     upgrade = [served([kudo.instance("upgrade", upgrade=make.plan(steps, n))]) for n in range(14)]
     weekly = [make.action_set(f"k/r{n}", "db", -(6 + 7 * n) * DAY, 4) for n in range(3)]
@@ -141,6 +154,7 @@ def test_no_false_page(tmp_path):
         "never installed": [(1, served([], Health(installed=dict.fromkeys(TABLES, False))))],
         "a new policy every ten minutes": [(9, well), (1, short)] * 70 + [(1, well)],
         "policy deleted before it loaded": [(5, well), (2, short), (1, served(gk.FLEET))],
+        "a CA bundle is removed and restored": [(5, well), (1, unreachable), (1, well)],
         "restart": [(5, well), (3, {}), (1, served([], Health(False, "not yet"))), (1, well)],
         "restart in mid-rollout": [(5, well), (1, short), (8, {}), (1, well)],
         "model scales up": [(20, served([seldon.model(n, 9)])) for n in range(10)],
@@ -159,6 +173,31 @@ def test_no_false_page(tmp_path):
         ],
     }
     assert_alerts(tmp_path, {name: (spans,) for name, spans in stories.items()}, 12 * 60)
+
+
+def test_one_cause_is_one_alert_and_an_accepted_finding_is_none(tmp_path):
+    rejected = gk.entries(gk.TEMPLATE, errors=[{"message": "bad"}])
+    others = [gk.HELD, *gk.PODS, *gk.HOOKS]
+    unreported = load([gk.HELD, *gk.FLEET], unserved=[CONSTRAINTS.pod_statuses])
+    stories = {
+        "rejected template": (served([rejected, *others]), "GatekeeperPolicyRejected"),
+        "accepted template": (served([ignoring(rejected), *others]), "GatekeeperUnderEnforced"),
+        "unreachable": (served(recording("ca-empty").items), "GatekeeperWebhookUnreachable"),
+        "down": (served(recording("vap-webhook-down").items), "GatekeeperWebhookDown"),
+        "deleted": (served(recording("webhook-deleted").items), "GatekeeperWebhookUnregistered"),
+        "no audit": (
+            served([links.matching(action="dryrun"), *gk.FLEET[1:]]),
+            "GatekeeperAuditDown",
+        ),
+        "remote-cluster mode": (served(unreported), "ConvergenceStatusUnknown"),
+        "accepted lag": (served([ignoring(gk.SHORT, "UnderEnforced"), *gk.FLEET]),),
+        "accepted outage": (served([ignoring(gk.TEMPLATE), gk.AUDIT_POD, *gk.HOOKS]),),
+        "accepted models": (
+            served([ignoring(seldon.DEAD), ignoring(edit(seldon.WELL, {"status": 1}))]),
+        ),
+    }
+    spans = {name: ([(1, series)], *alerts) for name, (series, *alerts) in stories.items()}
+    assert_alerts(tmp_path, spans, 40)
 
 
 def test_watch_down_speaks_in_place_of_stale_replica_counts(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 from exporter.demo import objects as make
 from tests.cli.in_process import invoke
-from tests.support import SCENARIOS, edit, outline, scenario
+from tests.support import SCENARIOS, edit, ignoring, outline, scenario
 from tools.rig.exporter import run
 from tools.rig.scrape import Scrape
 from tools.setup import ROOT
@@ -64,12 +64,14 @@ def test_json_fields(saved):
             {
                 "system": "seldon",
                 "kind": "Model",
+                "group": "mlops.seldon.io",
                 "namespace": "ml",
                 "name": "half",
                 "state": "degraded",
                 "reason": "ScheduleFailed",
                 "progress": 0.5,
                 "superseded": False,
+                "ignored": False,
                 "detail": "1 of 2 replicas available: no room",
             }
         ],
@@ -105,7 +107,28 @@ def test_policies_without_their_pods_are_unknown_and_the_warning_gives_the_comma
     answer = json.loads(invoke("check", "-f", file, "-o", "json").stdout)
     assert {each["reason"] for each in answer["objects"]} == {"ReplicasUnreadable"}
     assert "gatekeeper-controller-manager-58b7d9c64f-4hq9z" in answer["objects"][0]["detail"]
-    assert "kubectl get -A -o json pods -l gatekeeper.sh/operation" in answer["warnings"][-1]
+    assert " pods, " in answer["warnings"][-1]
+    assert "`convergence-exporter dump` saves everything" in answer["warnings"][-1]
+
+
+@pytest.mark.parametrize(
+    ("annotation", "names", "code"),
+    [
+        ("true", [], 0),
+        ("Loading, schedulefailed", [], 0),
+        ("ModelFailed", [], 1),
+        ("false", [], 1),
+        ("true", ["Model/half"], 1),
+    ],
+)
+def test_an_ignored_object_keeps_its_verdict_and_fails_only_when_named(
+    saved, annotation, names, code
+):
+    file = saved([WELL, ignoring(HALF, annotation)])
+    result = invoke("check", "-f", file, "-o", "json", *names)
+    first = json.loads(result.stdout)["objects"][0]
+    assert (result.returncode, first["state"]) == (code, "degraded")
+    assert first["ignored"] == (code == 0 or bool(names))
 
 
 @pytest.mark.parametrize("form", ["table", "json"])

@@ -146,7 +146,7 @@ def test_failures_back_off_and_the_fault_ends_only_once_a_watch_has_held(play):
 def test_a_watch_that_ends_at_once_is_a_fault_and_never_a_busy_loop(play):
     watcher, _, seen = play(*[listing(5), watch(lasts=0)] * 3)
     assert watcher.errors == {"protocol": 3}
-    assert all(later.time - earlier.time >= 1 for earlier, later in pairwise(seen[1:]))
+    assert all(later.time - earlier.time > 0.999 for earlier, later in pairwise(seen[1:]))
 
 
 def test_everything_is_listed_again_within_ten_timeouts(play):

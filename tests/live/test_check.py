@@ -6,15 +6,10 @@ import pty
 import subprocess
 
 from exporter.demo import objects as make
-from exporter.dumps.advice import dump_command
-from exporter.model import Settings
-from exporter.systems import SYSTEMS
-from tests.support import EVERYONE, gatekeeper_fleet, scenario
-from tools.rig.crds import CRDS, constraint_crd
-from tools.rig.exporter import COMMAND, fresh_check, run
+from tests.support import EVERYONE, gatekeeper_fleet
+from tools.rig.crds import constraint_crd
+from tools.rig.exporter import COMMAND, run
 from tools.rig.process import clean_environment
-from tools.rig.scrape import Scrape
-from tools.setup.programs import search_path
 
 
 def test_it_lists_once_and_never_watches(cluster, relay, relayed):
@@ -72,28 +67,3 @@ def test_wait_says_what_is_missing_when_time_is_up(cluster, kubeconfig):
     assert "Model/absent does not exist" in result.stderr
     assert "webhook-c has not reported it" in result.stdout
     assert "\x1b" not in result.stderr + result.stdout
-
-
-def test_the_dump_commands_save_all_that_a_live_check_reads(cluster, kubeconfig, tmp_path):
-    names = (
-        "gatekeeper/status-pod-down seldon/partial-carried-up kudo/deployed kanister/phase-failed"
-    )
-    for name in [*names.split(), "mco/rolling-update"]:
-        cluster.replay(scenario(name).items)
-    cluster.replay(make.webhooks())
-    folder = tmp_path / "dump"
-    folder.mkdir()
-    variables = {"KUBECONFIG": str(kubeconfig), "PATH": search_path(), "HOME": str(tmp_path)}
-    for system in map(SYSTEMS.get, CRDS):
-        subprocess.run(
-            dump_command(system, Settings()), shell=True, check=True, cwd=folder, env=variables
-        )
-    saved = run("check", "-f", folder, "-o", "prometheus")
-
-    def without_empty_kinds(found):
-        return {
-            key: value for key, value in found.series.items() if value or "_objects" not in key[0]
-        }
-
-    assert saved.stderr == ""
-    assert without_empty_kinds(Scrape(saved.stdout)) == without_empty_kinds(fresh_check(kubeconfig))

@@ -1,9 +1,12 @@
 """The scenarios on a real API server, read by a user who may only get, list and watch."""
 
+import json
+
 import pytest
 import yaml
 
-from exporter.demo.objects import webhooks
+from exporter.demo.objects import NEVER_CALLED, webhooks
+from tests.cli.in_process import invoke
 from tests.support import SCENARIOS, SHARED, outline
 from tools.rig.apiserver import ApiServer
 from tools.rig.cluster import Cluster
@@ -34,21 +37,20 @@ def served(request, tmp_path_factory):
         cluster = Cluster(server)
         cluster.install(CRD_SETS[request.param])
         cluster.grant("reader", [("*", "*")])
-        with Exporter(folder, "serve", "--kubeconfig", server.kubeconfig(folder / "k")) as exporter:
-            yield cluster, exporter.ready()
+        kubeconfig = server.kubeconfig(folder / "kubeconfig")
+        with Exporter(folder, "serve", "--kubeconfig", kubeconfig) as exporter:
+            yield cluster, exporter.ready(), kubeconfig
 
 
 @pytest.mark.parametrize(("served", "scenario"), REPLAYS, indirect=["served"], scope="module")
-def test_serve_gives_the_expected_verdicts(served, scenario):
-    cluster, exporter = served
+def test_serve_gives_the_expected_verdicts_and_a_dump_gives_the_same(served, scenario):
+    cluster, exporter, kubeconfig = served
     items = scenario.items
     if not any(item["kind"].endswith("WebhookConfiguration") for item in items):
         items += webhooks()
     for item in items:
-        for hook in item.get(
-            "webhooks", ()
-        ):  # or the server would call a service that is not there
-            hook["rules"] = webhooks()[0]["webhooks"][0]["rules"]
+        for hook in item.get("webhooks", ()):
+            hook["matchConditions"] = [NEVER_CALLED]
     expected = outline(scenario.expected["objects"])
 
     def agrees():
@@ -65,3 +67,7 @@ def test_serve_gives_the_expected_verdicts(served, scenario):
     eventually(agrees, seconds=15)
     # On a busy machine a new CRD's storage can take more than one 429 to start.
     assert set(exporter.scrape().labels("watch_errors_total", "cause")) <= {"throttled"}
+
+    saved = invoke("dump", "--kubeconfig", kubeconfig).stdout
+    from_dump = invoke("check", "-f", "-", "-o", "json", input=saved).stdout
+    assert json.loads(from_dump) == exporter.get("/api/v1/objects").json()

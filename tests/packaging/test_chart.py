@@ -1,51 +1,19 @@
 """The Helm chart, installed on the real API server."""
 
 import json
-import subprocess
 
 import pytest
-import yaml
 
 from exporter import __version__
 from exporter.demo.story import scene
 from tests.alerts.promtool import ALERTS, GROUPS
+from tests.support import CHART
 from tools.rig.crds import constraint_crd, crd
-from tools.rig.process import clean_environment
 from tools.setup import ROOT
-from tools.setup.programs import program
 
 pytestmark = pytest.mark.programs
 
-CHART = ROOT / "charts/convergence-exporter"
 ALL_ON = {name: {"enabled": True} for name in ("serviceMonitor", "prometheusRule", "dashboards")}
-
-
-@pytest.fixture
-def helm(tmp_path):
-    def run(*arguments, values=None):
-        if values is not None:
-            (tmp_path / "values.json").write_text(json.dumps(values))
-            arguments += ("--values", tmp_path / "values.json")
-        environment = clean_environment() | {"HOME": str(tmp_path)}
-        result = subprocess.run(
-            [program("helm"), *arguments], capture_output=True, text=True, env=environment
-        )
-        if result.returncode:
-            raise ValueError(result.stderr + result.stdout)
-        return result.stdout
-
-    return run
-
-
-@pytest.fixture
-def render(helm):
-    def rendering(values, chart=CHART):
-        by_kind = {}
-        for item in filter(None, yaml.safe_load_all(helm("template", "r", chart, values=values))):
-            by_kind.setdefault(item["kind"], []).append(item)
-        return by_kind
-
-    return rendering
 
 
 def container(deployment):
@@ -92,6 +60,7 @@ def test_it_installs_and_its_service_account_reads_all_five_systems(
         config = cluster.server.kubeconfig(tmp_path / "own", {"token": token})
         found = start(*container(deployment)["args"], "--kubeconfig", config).ready().scrape()
         assert found.healthy
+        assert {up for _, up in found.select("optional_read_up")} == {1}
         assert set(found.labels("state", "system")) == {
             "gatekeeper",
             "seldon",
@@ -125,6 +94,15 @@ def test_rbac_is_the_least_for_what_was_chosen(render):
     assert ("gk", "pods") in granted(audit["Role"])
     assert not [
         name for _, name in granted(audit["ClusterRole"]) if "pod" in name or "webhook" in name
+    ]
+
+
+def test_the_probes_role_is_granted_only_when_it_is_on(render):
+    assert "Role" not in render({})
+    (role,) = render({"gatekeeper": {"probe": "shop"}})["Role"]
+    assert role["metadata"]["namespace"] == "shop"
+    assert [(rule["resourceNames"], rule["verbs"]) for rule in role["rules"]] == [
+        (["convergence-probe"], ["create", "patch"])
     ]
 
 

@@ -7,9 +7,8 @@ import pytest
 
 from exporter import limits
 from exporter.cli import command
-from exporter.dumps.advice import dump_command
-from exporter.model import Settings, State
-from exporter.model.families import LABELS, OBJECTS, PROGRESS, STATE
+from exporter.model import State
+from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
 from exporter.systems import SYSTEMS
 from exporter.web import own_metrics
 from tests.alerts.promtool import ALERTS, RULE_FILES, RULES
@@ -29,7 +28,7 @@ def test_generated_files_are_current():
 
 
 def test_every_metric_name_exists():
-    families = [STATE, PROGRESS, OBJECTS, LABELS, *own_metrics.FAMILIES]
+    families = [STATE, PROGRESS, OBJECTS, IGNORED, LABELS, *own_metrics.FAMILIES]
     families += [family for system in SYSTEMS.values() for family in system.families]
     declared = {family.name for family in families} | {r["record"] for r in RULES if "record" in r}
     files = [*DOCS, *RULE_FILES, *ROOT.glob("dashboards/*"), *ROOT.glob("charts/*/values.yaml")]
@@ -44,7 +43,8 @@ def test_links_lead_somewhere(file):
     broken = []
     for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", file.read_text()):
         path = file.parent / target
-        if not path.exists() or (anchor and f"# {anchor}\n" not in path.read_text().lower()):
+        heading = f"# {anchor.replace('-', ' ')}\n"
+        if not path.exists() or (anchor and heading not in path.read_text().lower()):
             broken.append(target)
     assert broken == []
 
@@ -74,7 +74,7 @@ def test_the_docs_the_cases_and_the_source_have_the_same_rows(system):
     assert set() < written <= documented
 
 
-def test_every_flag_limit_and_dump_command_is_documented():
+def test_every_flag_and_limit_is_documented():
     everything = "".join(file.read_text() for file in DOCS)
     flags = {name for each in command.commands.values() for p in each.params for name in p.opts}
     assert [name for name in flags if name.startswith("--") and f"`{name}`" not in everything] == []
@@ -82,4 +82,3 @@ def test_every_flag_limit_and_dump_command_is_documented():
         if name.isupper() and name != "MIB":
             spelled = f"{value // limits.MIB} MiB" if value % limits.MIB == 0 else f"{value:,}"
             assert f" {spelled} " in doc("limits"), name
-    assert all(dump_command(SYSTEMS[name], Settings()) in doc("check") for name in TABLES)

@@ -22,7 +22,7 @@ class Fed:
         self.store, self.feeds = store or new_store(), {}
         kinds = {key_of(item)[:2] for item in items}
         for system in self.store.systems:
-            resources = system.resources(self.store.settings)
+            resources = [r for r in system.resources(self.store.settings) if not r.dry_run]
             streams = [Stream(r, k, k) for r in resources for g, k in kinds if r.covers(g, k)]
             for stream, feed in self.store.arrange(system, streams).items():
                 self.feeds[stream.resource.group, stream.kind] = feed

@@ -19,7 +19,7 @@ WRONG = [GONE, None, "text", "", 7, -1, 1.5, 10**400, True, [], [None], {}, {"a"
 
 def objects_of(system):
     """Many versions of a few objects, so that events collide and joins change."""
-    items = [item for case in TABLES[system] for item in case.items]
+    items = [item for case in TABLES[system] for item in case.items if "metadata" in item]
     if system == "kanister":
         items += [
             make.action_set(f"k/run-{name}", target, at, done, error)

@@ -81,7 +81,7 @@ def test_audit_figures_and_ready_replicas():
     assert found.labels("gatekeeper_constraint_violations", "name") == ["a", "b"]
     ready = {labels["role"]: value for labels, value in found.select("gatekeeper_ready_replicas")}
     webhooks, others = {"webhook": 3, "mutation-webhook": 3}, {"audit": 1, "status": 1}
-    assert ready == webhooks | others | {"mutation-status": 0, "generate": 0}
+    assert ready == webhooks | others | {"mutation-status": 0, "generate": 1}
 
 
 def test_audit_only_exports_nothing_of_the_webhooks():

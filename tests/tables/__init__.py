@@ -1,9 +1,9 @@
 """A case for each row of each decision table, and for the traps between the rows."""
 
-from tests.tables import gatekeeper, kanister, kudo, mco, seldon
+from tests.tables import gatekeeper, gatekeeper_links, kanister, kudo, mco, seldon
 
 TABLES = {
-    "gatekeeper": gatekeeper.CASES,
+    "gatekeeper": gatekeeper.CASES + gatekeeper_links.CASES,
     "seldon": seldon.CASES,
     "kudo": kudo.CASES,
     "kanister": kanister.CASES,

@@ -2,10 +2,11 @@ from tests.support import load
 
 
 class Case:
-    """`expected` is `state Reason`, for the first of the objects."""
+    """`expected` is `state Reason`, for the first of the objects. Its detail has the text `says`."""
 
-    def __init__(self, about, expected, progress, *items, **loading):
+    def __init__(self, about, expected, progress, *items, says="", **loading):
         self.about = about
+        self.says = says
         self.state, self.reason = expected.split()
         self.progress = progress
         self.items = list(items)

@@ -45,6 +45,7 @@ def _print_ratios(headings: str, ours: Costs, base: Costs, goals: Sequence[str])
 
 def mix(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
     population.grow_to(size)
+    population.add_namespaces(size // 5)
     ours, *theirs = _medians(population, kubeconfig, [None, peer] if peer else [None])
     if theirs:
         goals = ["1"] * 4 if peer and peer.is_dir() else ["0.5", "0.5", "0.75", "0.9"]

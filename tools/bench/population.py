@@ -18,6 +18,21 @@ def _recorded(scenario: str, kind: str) -> list[Json]:
     return [item for item in json.loads(text)["items"] if item["kind"] == kind]
 
 
+def _installed_hooks() -> list[Json]:
+    """The hooks and the Service of a default install, which the API server is kept from calling."""
+    text = (ROOT / "tests/recordings/default-install/cluster.json").read_text()
+    items = [
+        i for i in json.loads(text)["items"] if i["kind"].endswith(("Service", "hookConfiguration"))
+    ]
+    for item in items:
+        for hook in item.get("webhooks", ()):
+            hook["matchConditions"] = [make.NEVER_CALLED]
+        if item["kind"] == "Service":
+            port = {"port": 443, "targetPort": 443}
+            item["spec"] = {"selector": {"gatekeeper.sh/operation": "webhook"}, "ports": [port]}
+    return items
+
+
 class Population:
     """Each original goes through the API server, which adds what it always does, such as
     managedFields. Its copies go straight into etcd, which is many times faster."""
@@ -29,7 +44,9 @@ class Population:
         cluster.grant("reader", [("*", "*")])
         policies = "gatekeeper/two-of-three"
         self.pods = _recorded(policies, "Pod")
-        cluster.replay([*self.pods, *_recorded(policies, "ConstraintTemplate"), *make.webhooks()])
+        cluster.replay(
+            [*self.pods, *_recorded(policies, "ConstraintTemplate"), *_installed_hooks()]
+        )
         self._originals = {
             kind: self._as_stored(_recorded(scenario, kind)[place])
             for kind, scenario, place in (
@@ -47,6 +64,15 @@ class Population:
         """Of each 20: 10 ActionSets, 6 Models, 2 constraints, an Instance and a node."""
         self.store(item for number in range(self.size, size) for item in self._mixed(number))
         self.size = size
+
+    def add_namespaces(self, count: int) -> None:
+        for number in range(count):
+            name, labels = (
+                f"team-{number}",
+                {"team": f"t{number % 50}", "environment": "production"},
+            )
+            namespace = make.kube("v1", "Namespace", name, {"labels": labels})
+            self.cluster.request("POST", "/api/v1/namespaces", namespace)
 
     def add_constraint_kinds(self, numbers: range) -> None:
         """Each kind comes with its template and one constraint."""

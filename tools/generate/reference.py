@@ -6,7 +6,7 @@ import yaml
 
 from exporter.cluster.errors import Cause
 from exporter.model import Family
-from exporter.model.families import LABELS, OBJECTS, PROGRESS, STATE
+from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
 from exporter.systems import SYSTEMS
 from exporter.web import own_metrics
 
@@ -34,7 +34,7 @@ A number earns a metric when a verdict rests on it, so that you can make a verdi
 
 def metrics_page() -> str:
     causes = ", ".join(f"`{cause}`" for cause in Cause if cause is not Cause.EXPIRED)
-    sections = [_section("Every object", (STATE, PROGRESS, OBJECTS, LABELS))]
+    sections = [_section("Every object", (STATE, PROGRESS, OBJECTS, IGNORED, LABELS))]
     sections += [_section(each.title, each.families) for each in SYSTEMS.values() if each.families]
     sections += [_section("The exporter", own_metrics.FAMILIES)]
     return "\n".join([_INTRODUCTION.format(causes=causes), *sections])

@@ -53,6 +53,7 @@ CRDS: dict[str, list[Json]] = {
         crd("expansion.gatekeeper.sh", "v1beta1", "ExpansionTemplate", "expansiontemplate"),
         crd("config.gatekeeper.sh", "v1alpha1", "Config", namespaced=True),
         crd("externaldata.gatekeeper.sh", "v1beta1", "Provider"),
+        crd("syncset.gatekeeper.sh", "v1alpha1", "SyncSet"),
         *(
             crd(
                 "status.gatekeeper.sh",

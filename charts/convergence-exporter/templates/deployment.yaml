@@ -58,6 +58,9 @@ spec:
             {{- with .namespace }}
             - {{ print "--gatekeeper.namespace=" . | quote }}
             {{- end }}
+            {{- with .probe }}
+            - {{ print "--gatekeeper.probe=" . | quote }}
+            {{- end }}
             {{- if .auditOnly }}
             - --gatekeeper.audit-only
             {{- end }}

@@ -17,6 +17,13 @@
     {{- end }}
   {{- end }}
 {{- end }}
+{{- with .Values.gatekeeper }}
+  {{- if and .probe (not .auditOnly) (include "convergence.systems" $ | fromJsonArray | has "gatekeeper") }}
+    {{- /* RBAC cannot demand a dry run, but Gatekeeper ignores the one object that this allows. */}}
+    {{- $rule := dict "apiGroups" (list "config.gatekeeper.sh") "resources" (list "configs") "resourceNames" (list "convergence-probe") "verbs" (list "create" "patch") }}
+    {{- $_ := set $grants (toString .probe) (append (get $grants (toString .probe) | default list) $rule) }}
+  {{- end }}
+{{- end }}
 {{- /* Releases of one name in two namespaces must not share a role. */}}
 {{- $name := printf "%s:%s" .Release.Namespace (include "convergence.name" .) }}
 {{- range $namespace, $rules := $grants }}

@@ -1,25 +1,22 @@
 """What each pod says of a policy, and what that proves."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from exporter.model import View
-from exporter.systems.gatekeeper.fleet import Fleet, read_fleet
-from exporter.systems.gatekeeper.resources import (
-    MUTATORS,
-    TEMPLATES,
-    Category,
-    Entry,
-    PodStatus,
-    Policy,
-    Template,
-)
+from msgspec.structs import replace
 
-_NAMED_MUTATOR = re.compile(r"[\[,]\s*(\w+)\.mutations\.gatekeeper\.sh /([^\s,\]]+)")
+from exporter.model import View, seconds
+from exporter.systems.gatekeeper.fleet import Fleet
+from exporter.systems.gatekeeper.policy_shapes import DatedPodStatus, Entry, PodStatus, Policy
+from exporter.systems.gatekeeper.resources import Category
 
 
-def _by_subject(status: PodStatus) -> tuple[str]:
+def by_policy_uid(status: PodStatus) -> tuple[str]:
     return (status.status.uid,)
+
+
+def _by_policy_name(status: PodStatus) -> tuple[str]:
+    return (status.policy_name,)
 
 
 def read_entries(
@@ -28,10 +25,30 @@ def read_entries(
     """Each pod's entry. Its PodStatus object wins, since `byPod` is a copy that can freeze."""
     uid = policy.metadata.uid
     entries = {entry.id: entry for entry in policy.status.by_pod if entry.uid == uid}
-    statuses = view.find(category.pod_statuses, _by_subject, uid)
-    for status in sorted(statuses, key=lambda status: status.metadata.name):
-        if not fleet or status.metadata.namespace in fleet.namespaces:
-            entries[status.status.id] = status.status
+    if category.status_came_later:
+        entries = _entries_with_old_uid(policy, category, fleet, view) | entries
+    for status in _own(view.find(category.pod_statuses, by_policy_uid, uid), fleet):
+        entries[status.status.id] = status.status
+    return entries
+
+
+def _own(statuses: Iterable[DatedPodStatus], fleet: Fleet | None) -> list[DatedPodStatus]:
+    own = (each for each in statuses if not fleet or each.metadata.namespace in fleet.namespaces)
+    return sorted(own, key=lambda status: status.metadata.name)
+
+
+def _entries_with_old_uid(
+    policy: Policy, category: Category, fleet: Fleet | None, view: View
+) -> dict[str, Entry]:
+    """A pod can enforce a re-created object and go on writing the earlier one's UID."""
+    metadata, created = policy.metadata, policy.metadata.creation_timestamp
+    entries = {entry.id: entry for entry in policy.status.by_pod}
+    for status in _own(view.find(category.pod_statuses, _by_policy_name, metadata.name), fleet):
+        entry, writes = status.status, [w.time for w in status.metadata.managed_fields if w.time]
+        # Times are whole seconds, and a pod usually writes within the second of the creation.
+        if created and any(seconds(write) >= seconds(created) for write in writes):
+            entry = replace(entry, constraint_uid="", template_uid=metadata.uid)
+        entries[entry.id] = entry
     return entries
 
 
@@ -44,10 +61,20 @@ def load_errors(entry: Entry) -> list[str]:
     ]
 
 
+def current_errors(policy: Policy, entry: Entry | None) -> list[str]:
+    """The errors with which a pod rejected this very version of the policy."""
+    metadata = policy.metadata
+    if entry and (entry.uid, entry.observed_generation) == (metadata.uid, metadata.generation):
+        return load_errors(entry)
+    return []
+
+
 def shortfall(policy: Policy, category: Category, entry: Entry | None) -> str:
     """Why a pod does not enforce the policy, to follow the pod's name; "" if it does."""
     if entry is None:
         return "has not reported it"
+    if entry.uid != policy.metadata.uid:
+        return "reports an earlier object of this name, which a restart of the pod settles"
     if entry.observed_generation != policy.metadata.generation:
         return f"is at generation {entry.observed_generation} of {policy.metadata.generation}"
     if entry.errors and (errors := load_errors(entry)):
@@ -62,61 +89,6 @@ def lacks_identity(policy: Policy) -> bool:
     return not (policy.metadata.uid and policy.metadata.generation)
 
 
-def _by_constraint_kind(template: Template) -> tuple[str]:
-    # Gatekeeper requires a template's name to be its kind in lower case.
-    return (template.spec.crd.spec.names.kind or template.metadata.name,)
-
-
-def pods_with_template(view: View, kind: str) -> frozenset[str] | None:
-    """The pods that run the current template of a constraint kind; None if that is not known."""
-    if not view.readable(TEMPLATES.policies):
-        return None
-    found = view.find(TEMPLATES.policies, _by_constraint_kind, kind) or view.find(
-        TEMPLATES.policies, _by_constraint_kind, kind.lower()
-    )
-    if not found:
-        return frozenset()
-    template = min(found, key=lambda t: (t.metadata.name != kind.lower(), t.metadata.name))
-    if template.fault or lacks_identity(template):
-        return None
-    entries = read_entries(template, TEMPLATES, view.shared(read_fleet), view)
-    return frozenset(pod for pod in entries if not shortfall(template, TEMPLATES, entries[pod]))
-
-
-def _conflicts(entry: Entry) -> Iterator[tuple[tuple[str, str], str]]:
-    for error in entry.errors:
-        if error.type == "ErrConflictingSchema":
-            for kind, name in _NAMED_MUTATOR.findall(error.message):
-                yield (kind, name), error.message
-
-
-def _status_by_conflict(status: PodStatus) -> set[tuple[str, str]]:
-    return {named for named, _ in _conflicts(status.status)}
-
-
-def _mutator_by_conflict(mutator: Policy) -> set[tuple[str, str]]:
-    return {named for entry in mutator.status.by_pod for named, _ in _conflicts(entry)}
-
-
-def _by_uid(mutator: Policy) -> tuple[str]:
-    return (mutator.metadata.uid,)
-
-
-def conflict_of(mutator: Policy, replicas: tuple[str, ...], fleet: Fleet, view: View) -> str:
-    """The message that names the mutator in a conflict, or "".
-
-    The older of two conflicting mutators reports no error, so the other's entries are read too.
-    """
-    identity = (mutator.kind, mutator.metadata.name)
-    reporters = list(view.find(MUTATORS.policies, _mutator_by_conflict, identity))
-    for status in view.find(MUTATORS.pod_statuses, _status_by_conflict, identity):
-        reporters += view.find(MUTATORS.policies, _by_uid, status.status.uid)
-    messages = [
-        message
-        for reporter in reporters
-        for pod, entry in read_entries(reporter, MUTATORS, fleet, view).items()
-        if pod in replicas and entry.observed_generation == reporter.metadata.generation
-        for named, message in _conflicts(entry)
-        if named == identity
-    ]
-    return min(messages, default="")
+def has_any_report(view: View, category: Category) -> bool:
+    policies = view.all(category.policies)
+    return bool(view.all(category.pod_statuses)) or any(each.status.by_pod for each in policies)

@@ -1,17 +1,33 @@
-"""What is read of Gatekeeper, and the flags that say where."""
+"""The resources that are read for Gatekeeper, and the flags that say where."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any, Literal
 
-from msgspec import field
-
-from exporter.model import Conditions, Count, Object, Option, Resource, Shape
+from exporter.model import DryRunReply, Object, Option, Resource, View
+from exporter.systems.gatekeeper.cluster_shapes import (
+    AdmissionPolicy,
+    Binding,
+    Namespace,
+    Pod,
+    Service,
+    WebhookConfiguration,
+)
+from exporter.systems.gatekeeper.policy_shapes import (
+    Config,
+    Constraint,
+    DatedPodStatus,
+    Expansion,
+    Mutator,
+    PodStatus,
+    Policy,
+    SyncSet,
+    Template,
+)
 
 NAMESPACE = Option(
     "--gatekeeper.namespace",
     "",
-    "Gatekeeper's namespace. Its Pods and PodStatus objects are then read there alone.",
+    "Gatekeeper's namespace. Its Pods, Services and PodStatus objects are then read there alone.",
     "namespace",
 )
 POD_SELECTOR = Option(
@@ -23,7 +39,7 @@ POD_SELECTOR = Option(
 WEBHOOK_SELECTOR = Option(
     "--gatekeeper.webhook-selector",
     "gatekeeper.sh/system=yes",
-    "Label selector for Gatekeeper's webhook configurations.",
+    "Label selector for webhook configurations that are Gatekeeper's, whatever Service they name.",
     "selector",
 )
 AUDIT_ONLY = Option(
@@ -32,125 +48,58 @@ AUDIT_ONLY = Option(
     "Gatekeeper has no webhook on purpose: judge policies by the audit pods.",
     "switch",
 )
+PROBE_NAMESPACE = Option(
+    "--gatekeeper.probe",
+    "",
+    "Test the webhook with a dry run in this namespace, which the webhook must cover.",
+    "namespace",
+    live_only=True,
+)
 
-
-class Error(Shape, frozen=True):
-    message: str = ""
-    type: str = ""
-
-
-class Entry(Shape, frozen=True):
-    """What one pod says of one object, in `status.byPod` or as a PodStatus object's status."""
-
-    id: str = ""
-    observed_generation: Count = 0
-    errors: tuple[Error, ...] = ()
-    enforced: bool = False
-    active: bool = False
-    constraint_uid: str = field(default="", name="constraintUID")
-    template_uid: str = field(default="", name="templateUID")
-    mutator_uid: str = field(default="", name="mutatorUID")
-    config_uid: str = field(default="", name="configUID")
-    provider_uid: str = field(default="", name="providerUID")
-
-    @property
-    def uid(self) -> str:
-        return (
-            self.constraint_uid
-            or self.template_uid
-            or self.mutator_uid
-            or self.config_uid
-            or self.provider_uid
-        )
-
-
-class PodStatus(Object, frozen=True):
-    status: Entry = Entry()
-
-
-class PolicyStatus(Shape, frozen=True):
-    by_pod: tuple[Entry, ...] = ()
-    total_violations: Count | None = None
-    audit_timestamp: datetime | None = None
-
-
-class Policy(Object, frozen=True):
-    """Any object that Gatekeeper's pods load and report on."""
-
-    status: PolicyStatus = PolicyStatus()
-
-
-class EnforcementPoint(Shape, frozen=True):
-    name: str = ""
-
-
-class ScopedAction(Shape, frozen=True):
-    action: str = ""
-    enforcement_points: tuple[EnforcementPoint, ...] = ()
-
-
-class ConstraintSpec(Shape, frozen=True):
-    enforcement_action: str = ""
-    scoped_enforcement_actions: tuple[ScopedAction, ...] = ()
-
-
-class Constraint(Policy, frozen=True):
-    spec: ConstraintSpec = ConstraintSpec()
-
-
-class Names(Shape, frozen=True):
-    kind: str = ""
-
-
-class CrdSpec(Shape, frozen=True):
-    names: Names = Names()
-
-
-class Crd(Shape, frozen=True):
-    spec: CrdSpec = CrdSpec()
-
-
-class TemplateSpec(Shape, frozen=True):
-    crd: Crd = Crd()
-
-
-class Template(Policy, frozen=True):
-    spec: TemplateSpec = TemplateSpec()
-
-
-class Container(Shape, frozen=True):
-    command: tuple[str, ...] = ()
-    args: tuple[str, ...] = ()
-
-
-class PodSpec(Shape, frozen=True):
-    containers: tuple[Container, ...] = ()
-
-
-class Pod(Object, frozen=True):
-    spec: PodSpec = PodSpec()
-    status: Conditions = Conditions()
-
-
-class Service(Shape, frozen=True):
-    path: str = ""
-
-
-class ClientConfig(Shape, frozen=True):
-    service: Service = Service()
-    url: str = ""
-
-
-class Hook(Shape, frozen=True):
-    client_config: ClientConfig = ClientConfig()
-    rules: tuple[Shape, ...] = ()
-
-
-class WebhookConfiguration(Object, frozen=True):
-    webhooks: tuple[Hook, ...] = ()
-
+ADMISSION_GROUP = "admissionregistration.k8s.io"
 
 PODS = Resource("", {"Pod": "pods"}, Pod, within=NAMESPACE, selector=POD_SELECTOR)
+SERVICES = Resource(
+    "",
+    {"Service": "services"},
+    Service,
+    within=NAMESPACE,
+    unless=AUDIT_ONLY,
+    optional_for="the webhook's Service",
+)
+NAMESPACE_OBJECTS = Resource(
+    "",
+    {"Namespace": "namespaces"},
+    Namespace,
+    unless=AUDIT_ONLY,
+    optional_for="the webhook's namespace selector",
+    metadata_only=True,
+)
+ADMISSION_POLICIES = Resource(
+    ADMISSION_GROUP,
+    {"ValidatingAdmissionPolicy": "validatingadmissionpolicies"},
+    AdmissionPolicy,
+    optional_for="admission policy bindings",
+    metadata_only=True,
+)
+BINDINGS = Resource(
+    ADMISSION_GROUP,
+    {"ValidatingAdmissionPolicyBinding": "validatingadmissionpolicybindings"},
+    Binding,
+    optional_for=ADMISSION_POLICIES.optional_for,
+)
+SYNC_SETS = Resource(
+    "syncset.gatekeeper.sh", {"SyncSet": "syncsets"}, SyncSet, optional_for="synced data"
+)
+PROBE = Resource(
+    "config.gatekeeper.sh",
+    {"Config": "configs"},
+    DryRunReply,
+    within=PROBE_NAMESPACE,
+    optional_for="the probe",
+    names=("convergence-probe",),
+    dry_run=True,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,14 +110,10 @@ class Webhook:
 
 
 def _webhook(role: str, path: str, kind: str) -> Webhook:
-    configurations = Resource(
-        "admissionregistration.k8s.io",
-        {kind: f"{kind.lower()}s"},
-        WebhookConfiguration,
-        selector=WEBHOOK_SELECTOR,
-        unless=AUDIT_ONLY,
+    kinds = {kind: f"{kind.lower()}s"}
+    return Webhook(
+        role, path, Resource(ADMISSION_GROUP, kinds, WebhookConfiguration, unless=AUDIT_ONLY)
     )
-    return Webhook(role, path, configurations)
 
 
 VALIDATING = _webhook("webhook", "/v1/admit", "ValidatingWebhookConfiguration")
@@ -181,15 +126,22 @@ class Category:
     """Kinds of policy that pods report on in the same way."""
 
     policies: Resource[Any]
-    pod_statuses: Resource[PodStatus]
+    pod_statuses: Resource[Any]
     webhook: Webhook = VALIDATING
     # The field of an entry that must be true, for the kinds that have one.
     proof: Literal["enforced", "active"] | None = None
+    # The flag of Gatekeeper's that can switch the kind off.
+    feature_flag: str = ""
+
+    @property
+    def status_came_later(self) -> bool:
+        """Some releases have these kinds with no status, and later ones can keep an old UID."""
+        return self.pod_statuses.shape is DatedPodStatus
 
 
-def _pod_statuses(prefix: str) -> Resource[PodStatus]:
+def _pod_statuses(prefix: str, shape: type[PodStatus] = PodStatus) -> Resource[Any]:
     kinds = {f"{prefix}PodStatus": f"{prefix.lower()}podstatuses"}
-    return Resource("status.gatekeeper.sh", kinds, PodStatus, within=NAMESPACE)
+    return Resource("status.gatekeeper.sh", kinds, shape, within=NAMESPACE)
 
 
 TEMPLATES = Category(
@@ -215,22 +167,38 @@ MUTATORS = Category(
             "AssignImage": "assignimage",
             "ModifySet": "modifyset",
         },
-        Policy,
+        Mutator,
     ),
     _pod_statuses("Mutator"),
     webhook=MUTATING,
     proof="enforced",
 )
 EXPANSIONS = Category(
-    Resource("expansion.gatekeeper.sh", {"ExpansionTemplate": "expansiontemplate"}, Policy),
-    _pod_statuses("ExpansionTemplate"),
+    Resource("expansion.gatekeeper.sh", {"ExpansionTemplate": "expansiontemplate"}, Expansion),
+    _pod_statuses("ExpansionTemplate", DatedPodStatus),
+    feature_flag="enable-generator-resource-expansion",
 )
 CONFIGS = Category(
-    Resource("config.gatekeeper.sh", {"Config": "configs"}, Policy), _pod_statuses("Config")
+    Resource("config.gatekeeper.sh", {"Config": "configs"}, Config),
+    _pod_statuses("Config", DatedPodStatus),
 )
 PROVIDERS = Category(
     Resource("externaldata.gatekeeper.sh", {"Provider": "providers"}, Policy),
-    _pod_statuses("Provider"),
+    _pod_statuses("Provider", DatedPodStatus),
     proof="active",
+    feature_flag="enable-external-data",
 )
 CATEGORIES = (TEMPLATES, CONSTRAINTS, MUTATORS, EXPANSIONS, CONFIGS, PROVIDERS)
+
+
+def is_known(view: View, resource: Resource[Any], namespace: str = "") -> bool:
+    """Whether an object that is not in the view is certain not to exist."""
+    return view.readable(resource, namespace) or not view.served(resource)
+
+
+def by_name(subject: Object) -> tuple[str]:
+    return (subject.metadata.name,)
+
+
+def by_uid(subject: Object) -> tuple[str]:
+    return (subject.metadata.uid,)

@@ -1,134 +1,267 @@
 """The table from a policy to its verdict. docs/systems/gatekeeper.md shows it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from exporter.model import Verdict, View, converged, degraded, failed, progressing, quoting, unknown
+from msgspec.structs import replace
+
+from exporter.model import (
+    State,
+    Verdict,
+    View,
+    converged,
+    degraded,
+    failed,
+    progressing,
+    quoting,
+    unknown,
+)
+from exporter.systems.gatekeeper.actions import NO_ACTION, Actions, read_actions
+from exporter.systems.gatekeeper.bindings import inherits_webhook_scope, is_bound, unbound_verdict
+from exporter.systems.gatekeeper.config import CONFIG_NAME, is_obeyed
+from exporter.systems.gatekeeper.enforcement import Enforcement, listing, read_enforcement
 from exporter.systems.gatekeeper.entries import (
-    conflict_of,
+    current_errors,
+    has_any_report,
     lacks_identity,
-    load_errors,
-    pods_with_template,
     read_entries,
     shortfall,
 )
-from exporter.systems.gatekeeper.fleet import AUDIT, Fleet, read_fleet
-from exporter.systems.gatekeeper.resources import (
-    AUDIT_ONLY,
-    CONSTRAINTS,
-    MUTATORS,
-    Category,
-    Entry,
+from exporter.systems.gatekeeper.fleet import AUDIT, GENERATE, Fleet, read_fleet
+from exporter.systems.gatekeeper.intent import Intent, read_intent
+from exporter.systems.gatekeeper.match import overriding_mutator
+from exporter.systems.gatekeeper.policy_shapes import (
+    Config,
+    Constraint,
+    Mutator,
     Policy,
+    Template,
 )
+from exporter.systems.gatekeeper.resources import CONSTRAINTS, Category
+from exporter.systems.gatekeeper.selection import Finding
+from exporter.systems.gatekeeper.templates import TemplateState, read_template_state
 
-_OLD_TEMPLATE = "does not run its current template"
+_EARLIER_VERSION = "the earlier version may still run"
+_LENIENT = {
+    "warn": "its action is warn, so it refuses nothing",
+    "dryrun": "its action is dryrun, so it refuses nothing",
+    NO_ACTION: "it has no action at admission, so it refuses nothing",
+}
+
+
+class Decision(NamedTuple):
+    verdict: Verdict
+    # None when the verdict is `unknown`.
+    enforcement: Enforcement | None = None
+    # False if it is in effect nowhere, whatever the replicas report.
+    in_effect: bool = False
+    # For a constraint that falls short because its template was rejected: the template's name.
+    rejected_template: str = ""
 
 
 @dataclass(slots=True)
-class Coverage:
-    """A policy joined with the replicas that should hold it."""
+class _Case:
+    """All that the rows read of one policy."""
 
-    role: str
-    # Role -> pod -> why that pod does not enforce the policy, or "".
-    shortfalls: dict[str, dict[str, str]]
-    entries: dict[str, Entry]
-    registered: bool | None
-    conflict: str
+    policy: Policy
+    category: Category
+    view: View
+    fleet: Fleet
+    template: TemplateState | None
+    actions: Actions
+    enforcement: Enforcement
+    intent: Intent
+
+    @property
+    def is_bound(self) -> bool:
+        return is_bound(self.policy, self.enforcement.entries, self.view)
+
+    @property
+    def is_rejected(self) -> bool:
+        entries, replicas = self.enforcement.entries, self.enforcement.admission.replicas
+        errors = (current_errors(self.policy, entries.get(pod)) for pod in replicas)
+        return not self.enforcement.enforcing and any(errors)
+
+    @property
+    def rejected_template(self) -> str:
+        template, lacking = self.template, self.enforcement.lacking_template
+        if template and not self.enforcement.enforcing and template.rejecting.intersection(lacking):
+            return template.name
+        return ""
 
 
-def decide(policy: Policy, category: Category, view: View) -> tuple[Verdict, Coverage | None]:
+def decide(policy: Policy, category: Category, view: View) -> Decision:
     if lacks_identity(policy):
-        return unknown("UnreadableStatus", "metadata.uid or metadata.generation is missing"), None
+        detail = "metadata.uid or metadata.generation is missing"
+        return Decision(unknown("UnreadableStatus", detail))
     fleet = view.shared(read_fleet)
     entries = read_entries(policy, category, fleet, view)
     if fleet is None:
         said = {pod: shortfall(policy, category, entries[pod]) or "holds it" for pod in entries}
-        detail = quoting("Gatekeeper's Pods are not known", _listing(dict(sorted(said.items()))))
-        return unknown("ReplicasUnreadable", detail), None
-    template_pods = None
-    if category is CONSTRAINTS:
-        template_pods = view.shared(pods_with_template, policy.kind)
-        if template_pods is None:
-            return unknown("TemplateUnreadable", "its ConstraintTemplate is not known"), None
+        detail = quoting("Gatekeeper's Pods are not known", listing(dict(sorted(said.items()))))
+        return Decision(unknown("ReplicasUnreadable", detail))
+    template, actions = None, Actions()
+    if isinstance(policy, Constraint):
+        template, actions = view.shared(read_template_state, policy.kind), read_actions(policy.spec)
+        if template is None:
+            return Decision(unknown("TemplateUnreadable", "its ConstraintTemplate is not known"))
     if not view.served(category.pod_statuses):
-        return unknown("NotReported", "this Gatekeeper release reports no status for it"), None
-    coverage = _cover(policy, category, fleet, entries, template_pods, view)
-    return _decide_coverage(policy, coverage), coverage
+        return Decision(_not_reported(category))
+
+    enforcement = read_enforcement(policy, category, entries, fleet, template, view)
+    intent = read_intent(policy, view)
+    case = _Case(policy, category, view, fleet, template, actions, enforcement, intent)
+    findings = _findings(case)
+    first = verdict = next(findings)
+    if policy.ignores(first.reason):
+        # Accepting one finding must not hide the next.
+        others = (each for each in findings if each.state is not State.CONVERGED)
+        verdict = next((each for each in others if not policy.ignores(each.reason)), first)
+    if verdict.state is State.UNKNOWN:
+        return Decision(verdict)
+    return Decision(
+        _with_remarks(verdict, case),
+        enforcement,
+        in_effect=State.FAILED not in (first.state, verdict.state)
+        and first.reason != "BindingPending",
+        rejected_template=case.rejected_template if verdict.reason == "TemplateNotCurrent" else "",
+    )
 
 
-def _decide_coverage(policy: Policy, coverage: Coverage) -> Verdict:
-    role, replicas = coverage.role, coverage.shortfalls[coverage.role]
-    if not replicas:
-        return failed("NoReadyReplicas", f"no {role} replica is Ready", 0)
-    if coverage.registered is False:
-        return failed("WebhookUnregistered", f"the API server does not call the {role}", 0)
-    if coverage.conflict:
-        return failed("Conflict", quoting("no replica applies it", coverage.conflict), 0)
+def _findings(case: _Case) -> Iterator[Verdict]:
+    """Every row that applies, in the table's order. After some, no other has a meaning."""
+    actions, enforcement, intent = case.actions, case.enforcement, case.intent
+    outage = enforcement.admission.outage
+    if unloaded := _never_loaded(case):
+        yield unloaded
+        return
 
-    shortfalls = {pod: gap for pod, gap in replicas.items() if gap}
-    enforcing = len(replicas) - len(shortfalls)
-    progress = enforcing / len(replicas)
-    count = f"{enforcing} of {len(replicas)} {role} replicas enforce it"
-    if not enforcing and any(_rejects(policy, coverage.entries.get(pod)) for pod in replicas):
-        return failed("Rejected", f"{count}; {_listing(shortfalls)}", 0)
-    if shortfalls and all(gap == _OLD_TEMPLATE for gap in shortfalls.values()):
-        return degraded("TemplateNotCurrent", f"{count}; {_listing(shortfalls)}", progress)
-    if not enforcing:
-        return progressing("NotLoaded", f"{count}; {_listing(shortfalls)}", 0)
-    if shortfalls:
-        return degraded("UnderEnforced", f"{count}; {_listing(shortfalls)}", progress)
-    if audit_shortfalls := {
-        pod: gap for pod, gap in coverage.shortfalls.get(AUDIT, {}).items() if gap
-    }:
-        return degraded(
-            "NotAudited", f"{count}; for the audit, {_listing(audit_shortfalls)}", progress
+    if actions.declared == "scoped" and actions.admission_policy == NO_ACTION and case.is_bound:
+        cause = "it is not scoped to vap.k8s.io, yet its old binding still acts"
+        yield degraded("StaleBinding", f"{cause}: delete the ValidatingAdmissionPolicyBinding", 1)
+    binding_covers_more = any(intent.send) and not inherits_webhook_scope(case.fleet)
+    if (actions.needs_binding or outage or binding_covers_more) and _acts_by_binding(case):
+        send = intent.send if inherits_webhook_scope(case.fleet) else Finding()
+        yield from _intent_findings(case, Intent(intent.match, send), progress=1)
+        detail = "the API server enforces it through a ValidatingAdmissionPolicy"
+        yield converged("EnforcedByBinding", detail)
+        return
+    if actions.needs_binding and (
+        unbound := unbound_verdict(case.policy, enforcement.entries, case.fleet, case.view)
+    ):
+        yield unbound
+        return
+
+    if actions.is_for_audit_alone and not case.fleet.expected[AUDIT]:
+        outage = failed(
+            "NoReadyReplicas", "it is for the audit alone, and no audit pod is Ready", 0
         )
-    return converged("Enforced", quoting(count, *_remarks(coverage)))
+    if outage:
+        yield outage
+        return
+    if enforcement.watch_errors:
+        cause = "the rest of it works, so keep it and take out of syncOnly what cannot be synced"
+        detail = quoting(cause, *enforcement.watch_errors)
+        yield degraded("PartlySynced", detail, enforcement.progress)
+    yield from _replica_findings(case)
+    yield from _intent_findings(case, intent, enforcement.progress)
+    yield converged("Enforced", quoting(enforcement.count, *_harmless_errors(enforcement)))
 
 
-def _cover(
-    policy: Policy,
-    category: Category,
-    fleet: Fleet,
-    entries: dict[str, Entry],
-    pods_with_template: frozenset[str] | None,
-    view: View,
-) -> Coverage:
-    role = AUDIT if view.settings[AUDIT_ONLY] else category.webhook.role
-    conflict = ""
-    if category is MUTATORS:
-        conflict = conflict_of(policy, fleet.expected[role], fleet, view)
-
-    def gap(pod: str) -> str:
-        if conflict:
-            return "finds it in a conflict"
-        lacks_template = pods_with_template is not None and pod not in pods_with_template
-        own_shortfalls = shortfall(policy, category, entries.get(pod))
-        return own_shortfalls or (_OLD_TEMPLATE if lacks_template else "")
-
-    roles = (role,) if category is MUTATORS else (role, AUDIT)
-    shortfalls = {each: {pod: gap(pod) for pod in fleet.expected[each]} for each in roles}
-    return Coverage(role, shortfalls, entries, fleet.registered.get(role), conflict)
+def _acts_by_binding(case: _Case) -> bool:
+    return case.actions.admission_policy != NO_ACTION and case.is_bound
 
 
-def _rejects(policy: Policy, entry: Entry | None) -> bool:
-    if entry is None or entry.observed_generation != policy.metadata.generation:
-        return False
-    return bool(load_errors(entry))
+def _never_loaded(case: _Case) -> Verdict | None:
+    policy, category, fleet, view = case.policy, case.category, case.fleet, case.view
+    if policy.metadata.deletion_timestamp:
+        cause = "it is being deleted, which ends enforcement at once"
+        return failed("Terminating", f"{cause}: remove its finalizers, then apply it again", 0)
+    if isinstance(policy, Config) and not is_obeyed(policy, fleet):
+        cause = f"Gatekeeper obeys only the Config named {CONFIG_NAME} in its own namespace"
+        return failed("Ignored", f"{cause}: move these settings there", 0)
+    if case.template is not None and not case.template.name:
+        cause = f"no ConstraintTemplate defines {policy.kind}"
+        return failed("TemplateMissing", f"{cause}: apply the template, or delete this", 0)
+    if category in fleet.disabled:
+        cause = f"Gatekeeper runs with --{category.feature_flag}=false"
+        return failed("FeatureDisabled", f"{cause}: switch that on, or delete this", 0)
+    if category.status_came_later and not (
+        view.discovery() or view.shared(has_any_report, category)
+    ):
+        return _not_reported(category)
+    if isinstance(policy, Template) and not fleet.expected[GENERATE] and not case.is_rejected:
+        kind, served = policy.spec.crd.spec.names.kind, view.discovery()
+        if kind and served and served.lacks(CONSTRAINTS.policies.group, kind):
+            cause = f"the kind {kind} is not served, and no Ready pod can make its CRD"
+            return failed("NoConstraintKind", f"{cause}: run one with --operation=generate", 0)
+    return None
 
 
-def _remarks(coverage: Coverage) -> list[str]:
+def _not_reported(category: Category) -> Verdict:
+    if category.status_came_later:
+        return unknown("NotReported", "this Gatekeeper release reports no status for it")
+    cause = "the cluster has no PodStatus kind for it"
+    return unknown("NotReported", f"{cause}; Gatekeeper's remote-cluster mode is not supported")
+
+
+def _replica_findings(case: _Case) -> Iterator[Verdict]:
+    enforcement = case.enforcement
+    lagging, progress = enforcement.lagging, enforcement.progress
+    detail = f"{enforcement.count}; {listing(lagging)}" if lagging else enforcement.count
+    if enforcement.conflict:
+        yield failed("Conflict", quoting("no replica applies it", enforcement.conflict), 0)
+    elif lagging and case.is_rejected:
+        edited = case.policy.metadata.generation > 1
+        yield failed("Rejected", f"{_EARLIER_VERSION}; {detail}" if edited else detail, 0)
+    elif lagging and len(enforcement.lacking_template) == len(lagging):
+        if template := case.rejected_template:
+            detail = f"its template {template} was rejected, and {_EARLIER_VERSION}; {detail}"
+        yield degraded("TemplateNotCurrent", detail, progress)
+    elif not enforcement.enforcing:
+        yield progressing("NotLoaded", detail, 0)
+    elif lagging:
+        yield degraded("UnderEnforced", detail, progress)
+    elif unaudited := enforcement.lagging_in(AUDIT):
+        yield degraded("NotAudited", f"{detail}; for the audit, {listing(unaudited)}", progress)
+    elif case.actions.webhook == "dryrun" and _lacks_audit(case):
+        yield degraded("NotAudited", f"{detail}; no audit pod is Ready to give results", progress)
+
+
+def _lacks_audit(case: _Case) -> bool:
+    return case.actions.audit != NO_ACTION and not case.fleet.expected[AUDIT]
+
+
+def _intent_findings(case: _Case, intent: Intent, progress: float) -> Iterator[Verdict]:
+    if action := case.actions.unknown:
+        cause = f"Gatekeeper does not know the action {action!r}"
+        yield failed("UnknownAction", f"{cause}: write deny, warn or dryrun", 0)
+    if isinstance(case.policy, Mutator) and (other := overriding_mutator(case.policy, case.view)):
+        cause = f"Assign/{other} runs later and sets the same field to another value"
+        yield failed("Overridden", f"{cause}: delete one, or narrow its match", 0)
+    if intent.match.whole:
+        yield failed("MatchesNothing", intent.match.whole, 0)
+    if intent.send.whole:
+        yield failed("NotCovered", intent.send.whole, 0)
+    if intent.data.not_synced:
+        yield failed("DataNotSynced", intent.data.not_synced, 0)
+    if intent.data.provider_missing:
+        yield failed("ProviderMissing", intent.data.provider_missing, 0)
+    if intent.send.part:
+        yield degraded("PartlyCovered", intent.send.part, progress)
+    if intent.match.part:
+        yield degraded("PartlyMatches", intent.match.part, progress)
+
+
+def _harmless_errors(enforcement: Enforcement) -> list[str]:
     """The errors of live pods that did not keep the policy from loading."""
-    entries = (coverage.entries[pod] for pods in coverage.shortfalls.values() for pod in pods)
+    pods = (pod for each in enforcement.shortfalls.values() for pod in each)
+    entries = filter(None, map(enforcement.entries.get, pods))
     return [error.message for entry in entries for error in entry.errors]
 
 
-def _listing(shortfalls: dict[str, str]) -> str:
-    """Say each gap once, however many pods share it."""
-    pods_by_shortfall: dict[str, list[str]] = {}
-    for pod, gap in shortfalls.items():
-        pods_by_shortfall.setdefault(gap, []).append(pod)
-    return "; ".join(
-        f"{pods[0]} {gap}" if len(pods) == 1 else f"each of {', '.join(pods)} {gap}"
-        for gap, pods in pods_by_shortfall.items()
-    )
+def _with_remarks(verdict: Verdict, case: _Case) -> Verdict:
+    lenient = "" if verdict.reason == "StaleBinding" else _LENIENT.get(case.actions.at_admission)
+    remarks = [*filter(None, (lenient, *case.enforcement.admission.remarks, *case.intent.remarks))]
+    return replace(verdict, detail="; ".join([verdict.detail, *remarks])) if remarks else verdict

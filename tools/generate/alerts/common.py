@@ -12,9 +12,10 @@ from tools.generate.alerts.promql import (
     unless_firing,
 )
 from tools.generate.alerts.rules import Alert, Rule
-from tools.generate.alerts.templates import OBJECT_NAME, REASON, about_object, matchers
+from tools.generate.alerts.templates import OBJECT_NAME, REASON, about_object, each, matchers
 
 _BUILD = "convergence_exporter_build_info"
+_ALWAYS_REPORTED = 'kind!~"Config|ExpansionTemplate|Provider"'
 _FROM_CLUSTER = "{{ with $labels.cluster }} from cluster {{ . }}{{ end }}."
 
 _EXPORTER = [
@@ -80,6 +81,23 @@ _EXPORTER = [
             '{{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.',
         ),
     ),
+    Alert(
+        name="ConvergenceChecksSkipped",
+        severity="info",
+        expr="min by (cluster, system) (convergence_optional_read_up) == 0",
+        delay="15m",
+        why="Nothing is known to be wrong, so this only waits out restarts and upgrades.",
+        summary="An exporter skips some checks, since it cannot read what they need.",
+        description=clauses(
+            matchers("cluster", "system"),
+            "Some checks of {{ $labels.system }} are skipped.",
+            each(
+                "group by (resource) (convergence_optional_read_up{%s} == 0)",
+                " It cannot read {{ .Labels.resource }}.",
+                sort_by="resource",
+            ),
+        ),
+    ),
 ]
 
 
@@ -93,6 +111,7 @@ def _status_unknown(labels: str) -> Alert:
         expr=clauses(
             nested(
                 recently(series("state", unknown, 'reason!~"NotReported|NoStatus"')),
+                "or " + recently(series("state", 'reason="NotReported"', _ALWAYS_REPORTED)),
                 function=f"group by ({labels}) ",
             ),
             same_object(
@@ -107,6 +126,7 @@ def _status_unknown(labels: str) -> Alert:
                 ),
                 labels,
             ),
+            same_object("unless", recently(series("ignored")), labels),
         ),
         delay="5m",
         why="While a system is being installed, its kinds arrive over a few rounds of discovery.",

@@ -40,6 +40,10 @@ def unless_firing(*alerts: str, labels: str = OBJECT) -> str:
     return same_object("unless", firing, labels)
 
 
+def unless_ignored(labels: str = OBJECT) -> str:
+    return same_object("unless", series("ignored"), labels)
+
+
 class Unconverged:
     """A recorded series with the progress of each object that is not converged.
 
@@ -57,7 +61,7 @@ class Unconverged:
         return series("state", self._systems, *matchers)
 
     def record(self) -> Record:
-        unconverged = self.state('state!="converged"')
+        unconverged = clauses(self.state('state!="converged"'), unless_ignored(self.labels))
         objects = series("objects", self._systems)
         return Record(
             self.name,
@@ -66,7 +70,7 @@ class Unconverged:
                     f"max by ({self.labels}) ({series('progress_ratio', self._systems)})",
                     same_object("and", unconverged, self.labels),
                 ),
-                f"or 0 * group by ({self.labels}) ({unconverged})",
+                nested(unconverged, function=f"or 0 * group by ({self.labels}) "),
                 nested(
                     self.name,
                     f"and on ({self._scope}) {recently(objects)}",

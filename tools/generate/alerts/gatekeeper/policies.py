@@ -2,8 +2,16 @@
 
 from dataclasses import replace
 
-from tools.generate.alerts.gatekeeper.series import LENIENT, UNDER_ENFORCED, with_reason
-from tools.generate.alerts.promql import clauses
+from tools.generate.alerts.gatekeeper.series import (
+    LAGGING,
+    LENIENT,
+    NO_AUDIT_POD,
+    UNCONVERGED,
+    UNDER_ENFORCED,
+    had_reason,
+    with_reason,
+)
+from tools.generate.alerts.promql import clauses, nested, recently, same_object, series
 from tools.generate.alerts.rules import Alert
 from tools.generate.alerts.templates import REASON, about_object, each, value
 
@@ -18,10 +26,23 @@ def _warning_if_lenient(alert: Alert) -> list[Alert]:
     ]
 
 
+_OF_REJECTED_TEMPLATE = nested(
+    recently(series("gatekeeper_template_rejected")),
+    nested(
+        'ALERTS{alertname="GatekeeperPolicyRejected", kind="ConstraintTemplate"},',
+        '"template", "$1", "name", "(.*)"',
+        function="and on (cluster, template) label_replace",
+    ),
+)
+_INEFFECTIVE = (
+    *("Ignored", "StaleBinding", "PartlySynced", "Overridden", "MatchesNothing", "NotCovered"),
+    *("DataNotSynced", "ProviderMissing", "PartlyCovered", "PartlyMatches"),
+)
 _UNDER_ENFORCED = Alert(
     name="GatekeeperUnderEnforced",
     severity="critical",
-    expr=UNDER_ENFORCED,
+    comment="The alert about a rejected template stands for its constraints too.",
+    expr=clauses(UNDER_ENFORCED, same_object("unless", _OF_REJECTED_TEMPLATE)),
     delay="5m",
     why="A new policy reaches every replica in about a second, so five minutes is no rollout.",
     summary="A Gatekeeper policy is not enforced by every replica.",
@@ -39,7 +60,8 @@ _UNDER_ENFORCED = Alert(
         ),
         f"{REASON}.",
         each(
-            "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0)",
+            "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0) "
+            f"and on () convergence_state{{%s,reason=~'{'|'.join(LAGGING)}'}}",
             " {{ .Labels.gatekeeper_pod }} does not.",
             sort_by="gatekeeper_pod",
         ),
@@ -48,7 +70,7 @@ _UNDER_ENFORCED = Alert(
 _REJECTED = Alert(
     name="GatekeeperPolicyRejected",
     severity="critical",
-    expr=with_reason("Rejected", "Conflict"),
+    expr=with_reason("Rejected", "Conflict", "UnknownAction"),
     delay="5m",
     why="It never heals by itself. This is time for its author to see the error and correct it.",
     summary="Gatekeeper refuses a policy, for an error or a conflict.",
@@ -68,9 +90,32 @@ ALERTS = [
     *_warning_if_lenient(_REJECTED),
     *_warning_if_lenient(_UNDER_ENFORCED),
     Alert(
+        name="GatekeeperPolicyIneffective",
+        severity="warning",
+        expr=clauses(
+            UNCONVERGED,
+            same_object(
+                "and",
+                nested(
+                    had_reason(*_INEFFECTIVE),
+                    "or " + had_reason("Terminating", kind='kind="SyncSet"'),
+                ),
+            ),
+        ),
+        delay="15m",
+        why="A policy may be applied some minutes before the SyncSet or Provider that it needs.",
+        summary="A Gatekeeper policy is loaded, but does not do what it says.",
+        description=about_object(
+            f"{_POLICY} does not have the effect that it declares",
+            f"{REASON}.",
+            "The status page names the cause and the fix.",
+        ),
+    ),
+    Alert(
         name="GatekeeperNotAudited",
         severity="warning",
-        expr=with_reason("NotAudited"),
+        comment="With no audit pod at all, GatekeeperAuditDown stands for every policy.",
+        expr=clauses(with_reason("NotAudited"), f"unless on (cluster) {NO_AUDIT_POD}"),
         delay="5m",
         why="The audit pod loads a policy as quickly as the webhooks do.",
         summary="A Gatekeeper policy is enforced at admission, but not audited.",

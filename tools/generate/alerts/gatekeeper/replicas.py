@@ -2,26 +2,44 @@
 
 from dataclasses import replace
 
-from tools.generate.alerts.gatekeeper.series import LENIENT, SHORTFALLS, UNLESS_STALE
-from tools.generate.alerts.promql import OBJECT, clauses, latest, nested, same_object, series
+from tools.generate.alerts.gatekeeper.series import (
+    LENIENT,
+    NO_AUDIT_POD,
+    NO_WEBHOOK_POD,
+    SHORTFALLS,
+    SYSTEM,
+    UNREACHABLE,
+    UNREGISTERED,
+    had_reason,
+)
+from tools.generate.alerts.promql import (
+    OBJECT,
+    clauses,
+    latest,
+    nested,
+    recently,
+    same_object,
+    series,
+)
 from tools.generate.alerts.rules import Alert
 from tools.generate.alerts.templates import each, matchers
 
-
-def _none_ready(labels: str, *only: str) -> str:
-    ready = latest(series("gatekeeper_ready_replicas", *only))
-    return nested(ready, UNLESS_STALE, function=f"max by ({labels}) ") + " == 0"
+_UNLESS_IGNORED = same_object("unless", latest(series("ignored")))
 
 
 def _policies_of_role(*conditions: str) -> str:
-    """The number of policies of each webhook role for which the conditions hold."""
     expected = latest(series("gatekeeper_expected_replicas", 'role!="audit"'))
-    policies = nested(expected, function=f"group by ({OBJECT}, role) ")
-    return clauses(nested(policies, function="count by (cluster, role) "), *conditions)
+    policies = nested(
+        expected, _UNLESS_IGNORED, *conditions, function=f"group by ({OBJECT}, role) "
+    )
+    return nested(policies, function="count by (cluster, role) ")
 
 
-def _is_zero(family: str) -> str:
-    return f"max by (cluster, role) ({latest(series(family))}) == 0"
+def _unenforced_where(outage: str) -> str:
+    """The number of a webhook's policies that no binding enforces, which may be 0."""
+    unbound = _policies_of_role(same_object("unless", had_reason("EnforcedByBinding")))
+    counted = nested(unbound, f"or 0 * {_policies_of_role()}")
+    return clauses(counted, f"and on (cluster, role) {outage}")
 
 
 def _behind(operator: str) -> str:
@@ -53,8 +71,12 @@ _BEHIND = Alert(
 )
 _CONSTRAINTS = latest(series("gatekeeper_constraint_info"))
 _AUDIT_TIME = latest(series("gatekeeper_audit_timestamp_seconds"))
-_NO_AUDIT_POD = _none_ready("cluster", 'role="audit"')
-_NO_WEBHOOK_POD = _none_ready("cluster, role")
+_AUDITED = nested(_CONSTRAINTS, _UNLESS_IGNORED)
+_CA_EXPIRY = latest(series("gatekeeper_webhook_ca_expiry_timestamp_seconds"))
+_NOT_ENFORCED = (
+    "{{ if $value }}so none of its {{ $value }} policies is enforced"
+    "{{ else }}and only bindings enforce its policies{{ end }}."
+)
 
 ALERTS = [
     _BEHIND,
@@ -62,24 +84,67 @@ ALERTS = [
     Alert(
         name="GatekeeperWebhookDown",
         severity="critical",
-        expr=_policies_of_role(f"and on (cluster, role) {_NO_WEBHOOK_POD}"),
+        expr=_unenforced_where(NO_WEBHOOK_POD),
         delay="5m",
         why="A lone replica is rescheduled, and loads its policies, within this time.",
         summary="No Gatekeeper webhook replica is Ready.",
-        description="0 {{ $labels.role }} replicas are Ready, "
-        "so none of its {{ $value }} policies is enforced.",
+        description="0 {{ $labels.role }} replicas are Ready, " + _NOT_ENFORCED,
     ),
     Alert(
         name="GatekeeperWebhookUnregistered",
         severity="critical",
-        expr=_policies_of_role(
-            f"and on (cluster, role) {_is_zero('gatekeeper_webhook_registered')}"
-        ),
+        expr=_unenforced_where(UNREGISTERED),
         delay="5m",
         why="Some installers delete the configuration and make it again during an upgrade.",
         summary="The API server is not configured to call Gatekeeper.",
-        description="The {{ $labels.role }} is not registered, "
-        "so none of its {{ $value }} policies is enforced.",
+        description="The {{ $labels.role }} is not registered, " + _NOT_ENFORCED,
+    ),
+    Alert(
+        name="GatekeeperWebhookUnreachable",
+        severity="critical",
+        expr=nested(
+            UNREACHABLE,
+            f"and on (cluster, role) {_policies_of_role()}",
+            function="group by (cluster) ",
+        ),
+        delay="5m",
+        why="Gatekeeper restores a CA bundle that an installer has removed within seconds.",
+        summary="The API server cannot reach Gatekeeper's pods.",
+        description=clauses(
+            matchers("cluster"),
+            "Gatekeeper's pods are Ready, but get no requests.",
+            each(
+                f"group by (role) ({UNREACHABLE}{{%s}})",
+                " The {{ .Labels.role }} cannot be reached.",
+                sort_by="role",
+            ),
+        ),
+    ),
+    Alert(
+        name="GatekeeperWebhookCertificateExpiring",
+        severity="warning",
+        expr=f"min by (cluster) ({_CA_EXPIRY}) - time() > 0 < 7 * 86400",
+        delay="15m",
+        why="Renewal is due weeks earlier. This only waits for a new bundle that is on its way.",
+        summary="The CA bundle of a Gatekeeper webhook expires within a week.",
+        description="The API server will stop calling Gatekeeper in "
+        "{{ $value | humanizeDuration }}, when its CA bundle expires.",
+    ),
+    Alert(
+        name="GatekeeperReplicaStale",
+        severity="warning",
+        comment="While a watch is down, a new constraint would look like a deleted one.",
+        expr=nested(
+            latest(series("gatekeeper_replica_deleted_policies")),
+            f"unless on (cluster, job, instance) {recently(series('watch_up', SYSTEM))} == 0",
+            function="max by (cluster, gatekeeper_pod) ",
+        )
+        + " > 0",
+        delay="5m",
+        why="A replica drops a deleted constraint in about a second.",
+        summary="A Gatekeeper replica still enforces deleted constraints.",
+        description="{{ $labels.gatekeeper_pod }} is Ready, and the number of deleted constraints "
+        "that it still enforces is {{ $value }}.",
     ),
     Alert(
         name="GatekeeperWebhookFailingOpen",
@@ -98,7 +163,7 @@ ALERTS = [
     Alert(
         name="GatekeeperAuditDown",
         severity="warning",
-        expr=clauses(_NO_AUDIT_POD, f"and on (cluster) {_CONSTRAINTS}"),
+        expr=clauses(NO_AUDIT_POD, f"and on (cluster) {_AUDITED}"),
         delay="15m",
         why="There is one audit pod, so every node drain and upgrade leaves none for some minutes.",
         summary="No Gatekeeper audit pod is Ready.",
@@ -107,10 +172,20 @@ ALERTS = [
     Alert(
         name="GatekeeperAuditStale",
         severity="warning",
-        expr=f"time() - max by (cluster) ({_AUDIT_TIME}) > 3600",
+        comment="An audit that has never finished leaves no timestamp. That gives the value 0.",
+        expr=clauses(
+            f"time() - max by (cluster) ({_AUDIT_TIME}) > 3600",
+            nested(
+                f"0 * group by (cluster) {_AUDITED}",
+                f"and on (cluster) {_CONSTRAINTS.removesuffix(')')} offset 1h)",
+                f"unless on (cluster) {_AUDIT_TIME}",
+                function="or ",
+            ),
+        ),
         delay="15m",
         why="Audits run each minute by default and can take many. This is time for one to finish.",
         summary="Gatekeeper's audit has not finished for over an hour.",
-        description="The newest audit result is {{ $value | humanizeDuration }} old.",
+        description="{{ if $value }}The newest audit result is {{ $value | humanizeDuration }} old."
+        "{{ else }}No constraint has an audit result yet.{{ end }}",
     ),
 ]

@@ -1,6 +1,15 @@
 """The recorded series that Gatekeeper's alerts read."""
 
-from tools.generate.alerts.promql import OBJECT, clauses, nested, recently, same_object, series
+from tools.generate.alerts.promql import (
+    OBJECT,
+    clauses,
+    latest,
+    nested,
+    recently,
+    same_object,
+    series,
+    unless_ignored,
+)
 from tools.generate.alerts.rules import Record
 
 SYSTEM = 'system="gatekeeper"'
@@ -8,18 +17,33 @@ UNCONVERGED = "convergence:gatekeeper_unconverged"
 UNDER_ENFORCED = "convergence:gatekeeper_under_enforced"
 LENIENT = "convergence:gatekeeper_lenient"
 SHORTFALLS = "convergence:gatekeeper_replica_gaps"
+UNREACHABLE = "convergence:gatekeeper_unreachable"
+# The reasons for which some replicas are to blame.
+LAGGING = ("UnderEnforced", "NotLoaded", "TemplateNotCurrent")
 _PODS_STALE = "convergence:gatekeeper_pods_stale"
 _RESTARTING = "convergence:gatekeeper_restarting"
 
 UNLESS_STALE = f"unless on (cluster, job, instance) {_PODS_STALE}"
 
 
-def had_reason(*reasons: str) -> str:
-    return recently(series("state", SYSTEM, f'reason=~"{"|".join(reasons)}"'))
+def had_reason(*reasons: str, kind: str = "") -> str:
+    """`kind` is a matcher."""
+    matchers = filter(None, (SYSTEM, f'reason=~"{"|".join(reasons)}"', kind))
+    return recently(series("state", *matchers))
 
 
 def with_reason(*reasons: str) -> str:
     return clauses(UNCONVERGED, same_object("and", had_reason(*reasons)))
+
+
+def none_ready(labels: str, *only: str) -> str:
+    ready = latest(series("gatekeeper_ready_replicas", *only))
+    return nested(ready, UNLESS_STALE, function=f"max by ({labels}) ") + " == 0"
+
+
+NO_AUDIT_POD = none_ready("cluster", 'role="audit"')
+NO_WEBHOOK_POD = none_ready("cluster, role")
+UNREGISTERED = f"max by (cluster, role) ({latest(series('gatekeeper_webhook_registered'))}) == 0"
 
 
 def _kept_through_restart(name: str) -> str:
@@ -27,6 +51,11 @@ def _kept_through_restart(name: str) -> str:
 
 
 _OBJECTS = series("objects", SYSTEM)
+_NOT_ENFORCED = (
+    *("Terminating", "TemplateMissing", "FeatureDisabled", "NoConstraintKind"),
+    *("BindingPending", "NoBinding"),
+)
+_PROBE = latest(series("gatekeeper_probe_success"))
 _INFO = "gatekeeper_constraint_info"
 
 RECORDS = [
@@ -51,11 +80,12 @@ RECORDS = [
             nested(
                 series("state", SYSTEM, 'state!="converged"'),
                 UNLESS_STALE,
+                unless_ignored(),
                 function=f"group by ({OBJECT}) ",
             ),
             _kept_through_restart(UNCONVERGED),
         ),
-        "Policies that are not converged, whatever the reason.",
+        "Policies that are neither converged nor ignored, whatever the reason.",
     ),
     Record(
         UNDER_ENFORCED,
@@ -64,7 +94,7 @@ RECORDS = [
             same_object(
                 "and",
                 nested(
-                    had_reason("UnderEnforced", "NotLoaded", "TemplateNotCurrent"),
+                    had_reason(*LAGGING, *_NOT_ENFORCED, kind='kind!="SyncSet"'),
                     nested(
                         had_reason("NoReadyReplicas"),
                         "unless on (cluster) "
@@ -74,8 +104,8 @@ RECORDS = [
                 ),
             ),
         ),
-        "Policies that some admission replicas lack. With --gatekeeper.audit-only no webhook alert "
-        "reports a policy with no Ready replica, so it counts here.",
+        "Policies that some or all admission replicas lack. With --gatekeeper.audit-only no "
+        "webhook alert reports a policy with no Ready replica, so it counts here.",
     ),
     Record(
         LENIENT,
@@ -101,5 +131,21 @@ RECORDS = [
             _kept_through_restart(SHORTFALLS),
         ),
         "Each policy that one replica lacks while another has it.",
+    ),
+    Record(
+        UNREACHABLE,
+        clauses(
+            nested(
+                nested(
+                    latest(series("gatekeeper_webhook_reachable")) + " == 0",
+                    f'or label_replace({_PROBE} == 0, "role", "webhook", "", "")',
+                ),
+                UNLESS_STALE,
+                function="group by (cluster, role) ",
+            ),
+            same_object("unless", nested(NO_WEBHOOK_POD), "cluster, role"),
+            same_object("unless", UNREGISTERED, "cluster, role"),
+        ),
+        "Webhooks that are registered and have Ready pods, and still get no requests.",
     ),
 ]

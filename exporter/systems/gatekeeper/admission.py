@@ -1,0 +1,61 @@
+"""Whether a webhook gets requests at all, and which pods get them."""
+
+from dataclasses import dataclass
+
+from exporter.model import Verdict, View, failed
+from exporter.systems.gatekeeper.fleet import AUDIT, read_fleet
+from exporter.systems.gatekeeper.hooks import read_registration
+from exporter.systems.gatekeeper.probe import read_probe
+from exporter.systems.gatekeeper.reach import read_reach
+from exporter.systems.gatekeeper.resources import AUDIT_ONLY, VALIDATING, Webhook
+
+
+@dataclass(frozen=True)
+class Admission:
+    role: str
+    # Each pod that is expected in that role -> why it answers no request, or "".
+    replicas: dict[str, str]
+    # The verdict on every policy that depends on the role, if no request gets to it.
+    outage: Verdict | None
+    remarks: tuple[str, ...] = ()
+
+
+def read_admission(view: View, webhook: Webhook) -> Admission:
+    """One shared value, so that thousands of policies each record a single read."""
+    fleet = view.shared(read_fleet)
+    role = AUDIT if view.settings[AUDIT_ONLY] else webhook.role
+    if not fleet or not fleet.expected[role]:
+        return Admission(role, {}, failed("NoReadyReplicas", f"no {role} replica is Ready", 0))
+    if role == AUDIT:
+        return Admission(role, dict.fromkeys(fleet.expected[role], ""), None)
+    reach = view.shared(read_reach, webhook)
+    remarks = [
+        f"the namespaceSelector of {hook.name} cannot be read, so it was not checked: {why}"
+        for hook in reach.hooks
+        if (why := hook.namespace_selector.fault)
+    ]
+    return Admission(role, reach.endpoints, _outage(view, webhook), (*reach.remarks, *remarks))
+
+
+def _outage(view: View, webhook: Webhook) -> Verdict | None:
+    registration = view.shared(read_registration, webhook)
+    if registration.registered is False:
+        fix = f"restore the hook with the path {webhook.path}"
+        if registration.undecided:
+            fix += (
+                f"; if {registration.undecided[0]} is Gatekeeper's, let the exporter read "
+                "Services or set --gatekeeper.webhook-selector"
+            )
+        detail = f"the API server does not call the {webhook.role}: {fix}"
+        return failed("WebhookUnregistered", detail, 0)
+    reach = view.shared(read_reach, webhook)
+    cause = reach.fault
+    if not cause and webhook is VALIDATING and (probe := view.shared(read_probe)).arrived is False:
+        cause = probe.cause
+    if not cause:
+        return None
+    effect = "so it refuses even compliant objects"
+    if all(hook.failure_policy == "Ignore" for hook in reach.hooks):
+        effect = "so it admits everything unchecked"
+    detail = f"the API server cannot reach the {webhook.role}, {effect}; {cause}"
+    return failed("WebhookUnreachable", detail, 0)

@@ -1,0 +1,33 @@
+"""The one Config that Gatekeeper obeys, and the namespaces that it excludes."""
+
+from exporter.model import View
+from exporter.systems.gatekeeper.fleet import Fleet, read_fleet
+from exporter.systems.gatekeeper.policy_shapes import Config
+from exporter.systems.gatekeeper.resources import CONFIGS, Webhook, by_name, is_known
+
+CONFIG_NAME = "config"
+
+
+def is_obeyed(config: Config, fleet: Fleet) -> bool:
+    metadata = config.metadata
+    in_place = not fleet.namespaces or metadata.namespace in fleet.namespaces
+    return metadata.name == CONFIG_NAME and in_place
+
+
+def obeyed_configs(view: View) -> list[Config] | None:
+    """Usually one or none. None if that is not known."""
+    fleet = view.shared(read_fleet)
+    if not fleet or not any(is_known(view, CONFIGS.policies, ns) for ns in {"", *fleet.namespaces}):
+        return None
+    found: list[Config] = list(view.find(CONFIGS.policies, by_name, CONFIG_NAME))
+    return [c for c in found if is_obeyed(c, fleet) and not c.metadata.deletion_timestamp]
+
+
+def excluded_namespaces(view: View, webhook: Webhook) -> tuple[str, ...]:
+    return tuple(
+        pattern
+        for config in obeyed_configs(view) or ()
+        for exclusion in config.spec.match.value or ()
+        if {webhook.role, "*"} & set(exclusion.processes)
+        for pattern in exclusion.excluded_namespaces
+    )

@@ -1,0 +1,51 @@
+"""Stands in for Gatekeeper's webhook: it refuses a Config of the wrong name, as Gatekeeper does."""
+
+import base64
+import json
+import ssl
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import trustme
+
+
+def ca_bundle(authority: trustme.CA) -> str:
+    return base64.b64encode(authority.cert_pem.bytes()).decode()
+
+
+class StandInWebhook(ThreadingHTTPServer):
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), _Review)
+        authority = trustme.CA()
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        authority.issue_cert("127.0.0.1").configure_cert(context)
+        self.socket = context.wrap_socket(self.socket, server_side=True)
+        self.client_config = {
+            "url": f"https://127.0.0.1:{self.server_port}/v1/admit",
+            "caBundle": ca_bundle(authority),
+        }
+        # For each request that was refused, whether it was a dry run.
+        self.dry_runs: list[bool] = []
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
+
+
+class _Review(BaseHTTPRequestHandler):
+    server: StandInWebhook
+
+    def do_POST(self) -> None:
+        review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = review.pop("request")
+        refused = request["kind"]["kind"] == "Config" and request["name"] != "config"
+        review["response"] = {"uid": request["uid"], "allowed": not refused}
+        if refused:
+            self.server.dry_runs.append(request["dryRun"])
+            message = "config resource must have name 'config'"
+            review["response"]["status"] = {"code": 422, "message": message}
+        self.send_response_only(200)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps(review).encode())
