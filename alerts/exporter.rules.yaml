@@ -2,6 +2,66 @@
 groups:
   - name: convergence-exporter
     rules:
+      # The progress of each object that is not converged, or 0 if it has none. The last part keeps
+      # the series while the exporter restarts, so that no alert's delay starts again.
+      - record: convergence:controller_unconverged:progress
+        expr: |
+          (
+            max by (cluster, system, kind, namespace, name) (convergence_progress_ratio{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"})
+            and on (cluster, system, kind, namespace, name) convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged"}
+            unless on (cluster, system, kind, namespace, name) convergence_ignored
+          )
+          or 0 * group by (cluster, system, kind, namespace, name) (
+            convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged"}
+            unless on (cluster, system, kind, namespace, name) convergence_ignored
+          )
+          or (
+            convergence:controller_unconverged:progress
+            and on (cluster, system) max_over_time(convergence_objects{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"}[4m])
+            unless on (cluster, system) convergence_objects{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"}
+          )
+
+      - alert: ConvergenceControllerDown
+        expr: |
+          convergence:controller_unconverged:progress
+          and on (cluster, system, kind, namespace, name) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
+        # Most operators have one pod, so every node drain leaves none for some minutes.
+        for: 15m
+        labels:
+          severity: critical
+        annotations:
+          summary: An operator is down, so its objects' statuses are frozen.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} of {{ $labels.system }} has
+            {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
+            {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available.
+          runbook_url: docs/runbooks.md#convergencecontrollerdown
+
+      # While a pool reboots one node after another, the MCO is always a pod short.
+      - alert: ConvergenceControllerDegraded
+        expr: |
+          convergence:controller_unconverged:progress
+          unless convergence:controller_unconverged:progress > max_over_time(convergence:controller_unconverged:progress[30m] offset 1m)
+          unless on (cluster, system) (
+            max_over_time(convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", kind="MachineConfigPool", reason="Updating"}[4m])
+            unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"MachineConfigPoolStalled"}
+          )
+          unless on (cluster, system, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"ConvergenceControllerDown|ConvergenceStatusUnknown"}
+        # The reboot of a bare-metal host can take half an hour.
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: An operator's workload is short of pods, or its rollout has stopped.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} of {{ $labels.system }} has
+            {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
+            {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+          runbook_url: docs/runbooks.md#convergencecontrollerdegraded
+
       - alert: ConvergenceExporterAbsent
         expr: |
           (

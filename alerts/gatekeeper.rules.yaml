@@ -20,7 +20,7 @@ groups:
       - record: convergence:gatekeeper_unconverged
         expr: |
           group by (cluster, kind, namespace, name) (
-            convergence_state{system="gatekeeper", state!="converged"}
+            convergence_state{system="gatekeeper", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
             unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
             unless on (cluster, kind, namespace, name) convergence_ignored
           )

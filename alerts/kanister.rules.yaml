@@ -7,18 +7,18 @@ groups:
       - record: convergence:kanister_unconverged:progress
         expr: |
           (
-            max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="kanister"})
-            and on (cluster, kind, namespace, name) convergence_state{system="kanister", state!="converged"}
+            max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet"})
+            and on (cluster, kind, namespace, name) convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
             unless on (cluster, kind, namespace, name) convergence_ignored
           )
           or 0 * group by (cluster, kind, namespace, name) (
-            convergence_state{system="kanister", state!="converged"}
+            convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
             unless on (cluster, kind, namespace, name) convergence_ignored
           )
           or (
             convergence:kanister_unconverged:progress
-            and on (cluster) max_over_time(convergence_objects{system="kanister"}[4m])
-            unless on (cluster) convergence_objects{system="kanister"}
+            and on (cluster) max_over_time(convergence_objects{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet"}[4m])
+            unless on (cluster) convergence_objects{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet"}
           )
 
       # The age of the last success of each action that is named like a backup.
@@ -37,9 +37,9 @@ groups:
           or (
             convergence:kanister_unconverged:progress
             and on (cluster, kind, namespace, name) (
-              max_over_time(convergence_state{system="kanister", reason="NoActions"}[4m])
+              max_over_time(convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", reason="NoActions"}[4m])
               or (
-                max_over_time(convergence_state{system="kanister", state=~"failed|degraded"}[4m])
+                max_over_time(convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state=~"failed|degraded"}[4m])
                 and on (cluster, kind, namespace, name) max_over_time(convergence_kanister_untargeted[4m])
               )
             )
@@ -49,10 +49,10 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The newest run of a Kanister action did not succeed.
+          summary: A Kanister action did not succeed, and no later run did the same work.
           description: >-
             {{ if $labels.name }}{{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} ended with 0 actions run.
-            {{- else }}The newest finished {{ $labels.action }} of {{ $labels.object_kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} did not succeed
+            {{- else }}A {{ $labels.action }} of {{ $labels.object_kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} did not succeed
             (Blueprint {{ $labels.blueprint }}, ActionSets in {{ $labels.namespace }}).{{ end }}
           runbook_url: docs/runbooks.md#kanisteractionfailing
 
@@ -60,7 +60,7 @@ groups:
         expr: |
           convergence:kanister_unconverged:progress
           unless convergence:kanister_unconverged:progress > max_over_time(convergence:kanister_unconverged:progress[3h] offset 1m)
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="kanister", state="progressing"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state="progressing"}[4m])
         # A healthy phase that moves a large volume shows no progress for hours.
         for: 6h
         labels:

@@ -7,24 +7,24 @@ groups:
       - record: convergence:kudo_unconverged:progress
         expr: |
           (
-            max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="kudo"})
-            and on (cluster, kind, namespace, name) convergence_state{system="kudo", state!="converged"}
+            max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet"})
+            and on (cluster, kind, namespace, name) convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
             unless on (cluster, kind, namespace, name) convergence_ignored
           )
           or 0 * group by (cluster, kind, namespace, name) (
-            convergence_state{system="kudo", state!="converged"}
+            convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
             unless on (cluster, kind, namespace, name) convergence_ignored
           )
           or (
             convergence:kudo_unconverged:progress
-            and on (cluster) max_over_time(convergence_objects{system="kudo"}[4m])
-            unless on (cluster) convergence_objects{system="kudo"}
+            and on (cluster) max_over_time(convergence_objects{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet"}[4m])
+            unless on (cluster) convergence_objects{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet"}
           )
 
       - alert: KudoPlanFailed
         expr: |
           convergence:kudo_unconverged:progress
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="kudo", state="failed"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state="failed"}[4m])
         # KUDO never retries it. This is time for whoever started the plan to start another.
         for: 5m
         labels:
@@ -42,7 +42,7 @@ groups:
       - alert: KudoInstanceNotReady
         expr: |
           convergence:kudo_unconverged:progress
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="kudo", reason="ResourcesNotReady"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", reason="ResourcesNotReady"}[4m])
         # Every node drain leaves a pod of a stateful set unready for some minutes.
         for: 15m
         labels:

@@ -7,24 +7,24 @@ groups:
       - record: convergence:mco_unconverged:progress
         expr: |
           (
-            max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="mco"})
-            and on (cluster, kind, namespace, name) convergence_state{system="mco", state!="converged"}
+            max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="mco", kind!~"Deployment|StatefulSet|DaemonSet"})
+            and on (cluster, kind, namespace, name) convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
             unless on (cluster, kind, namespace, name) convergence_ignored
           )
           or 0 * group by (cluster, kind, namespace, name) (
-            convergence_state{system="mco", state!="converged"}
+            convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
             unless on (cluster, kind, namespace, name) convergence_ignored
           )
           or (
             convergence:mco_unconverged:progress
-            and on (cluster) max_over_time(convergence_objects{system="mco"}[4m])
-            unless on (cluster) convergence_objects{system="mco"}
+            and on (cluster) max_over_time(convergence_objects{system="mco", kind!~"Deployment|StatefulSet|DaemonSet"}[4m])
+            unless on (cluster) convergence_objects{system="mco", kind!~"Deployment|StatefulSet|DaemonSet"}
           )
 
       - alert: MachineConfigNodeDegraded
         expr: |
           convergence:mco_unconverged:progress
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="mco", kind="MachineConfigNode", state=~"degraded|failed"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", kind="MachineConfigNode", state=~"degraded|failed"}[4m])
         # Drain errors are routine while pods wait for their disruption budgets.
         for: 30m
         labels:
@@ -59,7 +59,7 @@ groups:
       - alert: MachineConfigPoolDegraded
         expr: |
           convergence:mco_unconverged:progress
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="mco", kind="MachineConfigPool", state=~"degraded|failed"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", kind="MachineConfigPool", state=~"degraded|failed"}[4m])
         # The controller retries, and a race at the start of an update heals within minutes.
         for: 15m
         labels:
@@ -79,7 +79,7 @@ groups:
         expr: |
           convergence:mco_unconverged:progress{kind="MachineConfigPool"}
           unless convergence:mco_unconverged:progress > max_over_time(convergence:mco_unconverged:progress[90m] offset 1m)
-          unless on (cluster, kind, namespace, name) convergence_state{system="mco", reason="Paused"}
+          unless on (cluster, kind, namespace, name) convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", reason="Paused"}
           unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"MachineConfigPoolDegraded|ConvergenceStatusUnknown"}
         # It advances one node at a time, and a slow node takes over an hour.
         for: 3h
@@ -96,10 +96,39 @@ groups:
             {{- range query (printf "max(convergence_mco_pool_degraded_machines{%s})" $it) }}, {{ .Value }} degraded{{ end }}.
           runbook_url: docs/runbooks.md#machineconfigpoolstalled
 
+      # An upgrade shows no progress here, so it counts as stuck after two hours unless a pool is
+      # updating.
+      - alert: MachineConfigOperatorDegraded
+        expr: |
+          (
+            convergence:mco_unconverged:progress
+            and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", kind="ClusterOperator", state=~"degraded|failed"}[4m])
+          )
+          or (
+            convergence:mco_unconverged:progress{kind="ClusterOperator"}
+            and convergence:mco_unconverged:progress offset 2h
+            unless on (cluster) (
+              max_over_time(convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", kind="MachineConfigPool", reason="Updating"}[4m])
+              unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"MachineConfigPoolStalled"}
+            )
+            unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
+          )
+        # It fires after MachineConfigPoolDegraded, which names the cause if it is a pool.
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: The machine-config ClusterOperator is degraded, unavailable or stuck.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} is not converged
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+          runbook_url: docs/runbooks.md#machineconfigoperatordegraded
+
       - alert: MachineConfigurationDegraded
         expr: |
           convergence:mco_unconverged:progress{kind="MachineConfiguration"}
-          unless on (cluster, kind, namespace, name) convergence_state{system="mco", reason="NoStatus"}
+          unless on (cluster, kind, namespace, name) convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", reason="NoStatus"}
           unless on (cluster, kind, namespace, name) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
         # Boot images are updated within minutes, but an upgrade restarts the operator that does it.
         for: 1h

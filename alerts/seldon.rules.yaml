@@ -7,24 +7,24 @@ groups:
       - record: convergence:seldon_unconverged:progress
         expr: |
           (
-            max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="seldon"})
-            and on (cluster, kind, namespace, name) convergence_state{system="seldon", state!="converged"}
+            max by (cluster, kind, namespace, name) (convergence_progress_ratio{system="seldon", kind!~"Deployment|StatefulSet|DaemonSet"})
+            and on (cluster, kind, namespace, name) convergence_state{system="seldon", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
             unless on (cluster, kind, namespace, name) convergence_ignored
           )
           or 0 * group by (cluster, kind, namespace, name) (
-            convergence_state{system="seldon", state!="converged"}
+            convergence_state{system="seldon", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
             unless on (cluster, kind, namespace, name) convergence_ignored
           )
           or (
             convergence:seldon_unconverged:progress
-            and on (cluster) max_over_time(convergence_objects{system="seldon"}[4m])
-            unless on (cluster) convergence_objects{system="seldon"}
+            and on (cluster) max_over_time(convergence_objects{system="seldon", kind!~"Deployment|StatefulSet|DaemonSet"}[4m])
+            unless on (cluster) convergence_objects{system="seldon", kind!~"Deployment|StatefulSet|DaemonSet"}
           )
 
       - alert: SeldonModelPartiallyAvailable
         expr: |
           convergence:seldon_unconverged:progress
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind="Model", state="degraded"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind!~"Deployment|StatefulSet|DaemonSet", kind="Model", state="degraded"}[4m])
         # Scheduling fails for some minutes while an autoscaler adds Server replicas and nodes.
         for: 10m
         labels:
@@ -42,7 +42,7 @@ groups:
       - alert: SeldonModelUnavailable
         expr: |
           convergence:seldon_unconverged:progress
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind="Model", state="failed"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind!~"Deployment|StatefulSet|DaemonSet", kind="Model", state="failed"}[4m])
         # Nothing serves, so this waits only for one Server pod to be replaced.
         for: 5m
         labels:
@@ -77,7 +77,7 @@ groups:
       - alert: SeldonPipelineDegraded
         expr: |
           convergence:seldon_unconverged:progress
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind=~"Pipeline|Experiment", state="failed"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind!~"Deployment|StatefulSet|DaemonSet", kind=~"Pipeline|Experiment", state="failed"}[4m])
         # It fires no sooner than the alerts of its Models, which name the cause.
         for: 10m
         labels:
@@ -94,7 +94,7 @@ groups:
       - alert: SeldonPipelineDegraded
         expr: |
           convergence:seldon_unconverged:progress
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind=~"Pipeline|Experiment", state="degraded"}[4m])
+          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="seldon", kind!~"Deployment|StatefulSet|DaemonSet", kind=~"Pipeline|Experiment", state="degraded"}[4m])
         # It fires no sooner than the alerts of its Models, which name the cause.
         for: 10m
         labels:

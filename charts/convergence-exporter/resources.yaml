@@ -24,6 +24,10 @@ gatekeeper:
 - group: syncset.gatekeeper.sh
   resources:
   - syncsets
+- group: apps
+  resources:
+  - deployments
+  within: --gatekeeper.namespace
 - group: ''
   resources:
   - pods
@@ -92,15 +96,31 @@ seldon:
   resources:
   - experiments
   within: --namespace
+- group: apps
+  resources:
+  - deployments
+  within: --seldon.controller-namespace
+- group: apps
+  resources:
+  - statefulsets
+  within: --namespace
 kudo:
 - group: kudo.dev
   resources:
   - instances
   within: --namespace
+- group: apps
+  resources:
+  - statefulsets
+  within: --kudo.controller-namespace
 kanister:
 - group: cr.kanister.io
   resources:
   - actionsets
+  within: --namespace
+- group: apps
+  resources:
+  - deployments
   within: --namespace
 mco:
 - group: machineconfiguration.openshift.io
@@ -112,3 +132,23 @@ mco:
 - group: operator.openshift.io
   resources:
   - machineconfigurations
+- group: config.openshift.io
+  resources:
+  - clusteroperators
+  names:
+  - machine-config
+- group: apps
+  resources:
+  - deployments
+  names:
+  - machine-config-operator
+  - machine-config-controller
+- group: apps
+  resources:
+  - daemonsets
+  names:
+  - machine-config-daemon
+  - machine-config-server
+- group: machineconfiguration.openshift.io
+  resources:
+  - machineconfigs

@@ -18,7 +18,7 @@ systems: []
 # Empty for all namespaces. Otherwise Seldon, KUDO and Kanister get Roles there, and no more.
 namespaces: []
 gatekeeper:
-  # Set it, and Pods and Services can be read there alone instead of in the whole cluster.
+  # Set it, and Pods, Deployments and Services can be read there alone instead of in the whole cluster.
   namespace: ""
   podSelector: gatekeeper.sh/operation
   webhookSelector: gatekeeper.sh/system=yes
@@ -26,6 +26,21 @@ gatekeeper:
   # A namespace that the webhook covers, to test it there with a dry run each minute. This adds
   # one Role in that namespace. See docs/systems/gatekeeper.md.
   probe: ""
+  # Each controllerSelector finds that operator's workloads, if its installer labels them otherwise.
+  controllerSelector: ""
+seldon:
+  # Where the operator runs, so that Deployments can be read there alone. If this is empty it is
+  # looked for in `namespaces`, and if that is empty too, in the whole cluster.
+  controllerNamespaces: []
+  controllerSelector: ""
+kudo:
+  # As for Seldon.
+  controllerNamespaces: []
+  controllerSelector: ""
+kanister:
+  controllerSelector: ""
+  # Options of an action that do not make a run different work, such as a timestamp.
+  ignoreOptions: []
 # Kubernetes labels to export in convergence_labels.
 objectLabels: []
 log:

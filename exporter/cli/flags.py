@@ -48,7 +48,10 @@ def _system_flag(option: Option[Any]) -> Callable[[F], F]:
             "multiple": isinstance(option.default, tuple),
             "default": option.default or None,
         }
-    return flag(option.flag, help=option.help, expose_value=False, callback=remember, **details)
+    short = ["-n"] if option is NAMESPACES else []
+    return flag(
+        option.flag, *short, help=option.help, expose_value=False, callback=remember, **details
+    )
 
 
 def _options() -> list[Option[Any]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from exporter.model import State
 from exporter.model.health import Health
 from exporter.store import Answer, Row, Store
 
@@ -57,8 +58,10 @@ class Outcome:
 
     @property
     def failing(self) -> list[Row]:
-        """An object that was asked for by name is judged as itself, even if it is ignored."""
-        return [row for row in self.rows if row.needs_attention and (self.named or not row.ignored)]
+        """An object that was named is judged as itself, even if it is ignored or superseded."""
+        if self.named:
+            return [row for row in self.rows if row.verdict.state is not State.CONVERGED]
+        return [row for row in self.rows if row.needs_attention and not row.ignored]
 
     @property
     def passed(self) -> bool:
@@ -88,6 +91,15 @@ def assess(
         missing,
         unread=[*health.problems, *unread],
         notes=[*aside, *answer.warnings, *health.skipped, *notes],
-        problems=[] if names else answer.problems,
+        problems=_frozen(rows) if names else answer.problems,
         named=bool(names),
     )
+
+
+def _frozen(rows: list[Row]) -> list[str]:
+    """One line for each dead workload, since a frozen "well" looks like a true one."""
+    first = {row.frozen_by: row for row in reversed(rows) if row.frozen_by}
+    return [
+        f"the status of {row.kind}/{row.name} may be frozen: {workload} is down (ControllerDown)"
+        for workload, row in first.items()
+    ]

@@ -1,5 +1,7 @@
 """The answer as a table for a terminal."""
 
+from collections import Counter
+
 import click
 
 from exporter.cli.outcome import Outcome
@@ -27,7 +29,7 @@ def table(rows: list[Row]) -> list[str]:
     for row, texts in zip(rows, cells, strict=True):
         state, *others = map(str.ljust, texts, widths)
         lines.append("  ".join([click.style(state, _COLOURS[row.verdict.state]), *others]).rstrip())
-        if row.needs_attention:
+        if row.verdict.state is not State.CONVERGED:
             lines.append(f"  └ {printable(row.verdict.detail)}")
     return [*lines, ""]
 
@@ -40,13 +42,12 @@ def _cells(row: Row) -> tuple[str, ...]:
 
 
 def summary(outcome: Outcome) -> str:
-    counts = outcome.answer.counts()
+    counts = Counter(r.verdict.state for r in outcome.rows if outcome.named or not r.superseded)
     others = [f"{counts[s]} {s}" for s in State if counts[s] and s is not State.CONVERGED]
-    extras = {
-        "missing": len(outcome.missing),
-        "ignored": sum(row.ignored and row.needs_attention for row in outcome.rows),
-        "superseded": sum(row.superseded for row in outcome.rows),
-    }
+    extras = {"missing": len(outcome.missing)}
+    if not outcome.named:
+        extras["ignored"] = sum(row.ignored and row.needs_attention for row in outcome.rows)
+        extras["superseded"] = sum(row.superseded for row in outcome.rows)
     others += [f"{count} {word}" for word, count in extras.items() if count]
     if outcome.problems:
         others.append(counted(len(outcome.problems), "other problem"))

@@ -192,3 +192,34 @@ def pool(name: str, updated: int, machines: int, target: str) -> Json:
             "degradedMachineCount": 0,
         },
     )
+
+
+def cluster_operator(*conditions: Json) -> Json:
+    """A healthy one, but for these conditions."""
+    healthy = (
+        condition("Available"),
+        condition("Degraded", False),
+        condition("Progressing", False),
+    )
+    status = {"conditions": list({each["type"]: each for each in (*healthy, *conditions)}.values())}
+    return kube("config.openshift.io/v1", "ClusterOperator", "machine-config", status=status)
+
+
+def workload(
+    kind: str, path: str, label: str = "app=x", available: int = 1, desired: int = 1
+) -> Json:
+    key, _, value = label.partition("=")
+    labels = {"labels": {key: value}}
+    pod = {"metadata": labels, "spec": {"containers": [{"name": "manager", "image": "manager"}]}}
+    spec: Json = {"selector": {"matchLabels": labels["labels"]}, "template": pod}
+    if kind == "DaemonSet":
+        names = ("desiredNumberScheduled", "currentNumberScheduled", "updatedNumberScheduled")
+        status = dict.fromkeys(names, desired) | {
+            "numberReady": available,
+            "numberAvailable": available,
+        }
+    else:
+        spec["replicas"] = desired
+        status = dict.fromkeys(("replicas", "updatedReplicas"), desired)
+        status |= dict.fromkeys(("readyReplicas", "availableReplicas"), available)
+    return kube("apps/v1", kind, path, labels, spec=spec, status=status | {"observedGeneration": 1})

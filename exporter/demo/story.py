@@ -14,6 +14,36 @@ def scene(number: int, now: float) -> list[Json]:
         *_a_plan_advances(number),
         *_backups_climb_and_fail(number, now),
         *_nodes_drain_and_reboot(number),
+        *_the_operators_run(number),
+    ]
+
+
+def _the_operators_run(number: int) -> list[Json]:
+    gatekeeper, mco = (
+        "gatekeeper-system/gatekeeper",
+        "openshift-machine-config-operator/machine-config",
+    )
+    rebooting = number % 5 == 3
+    return [
+        make.workload("Deployment", f"{gatekeeper}-audit", "gatekeeper.sh/operation=audit"),
+        make.workload(
+            "Deployment",
+            f"{gatekeeper}-controller-manager",
+            "gatekeeper.sh/operation=webhook",
+            3,
+            3,
+        ),
+        make.workload("Deployment", "fraud/seldon-operator", "control-plane=v2-controller-manager"),
+        make.workload(
+            "StatefulSet", "fraud/seldon-scheduler", "app.kubernetes.io/name=seldon-scheduler"
+        ),
+        make.workload("StatefulSet", "streaming/kudo-controller-manager", "app=kudo-manager"),
+        make.workload("Deployment", "kanister/kanister-operator", "app=kanister-operator"),
+        make.workload("Deployment", f"{mco}-operator"),
+        make.workload("Deployment", f"{mco}-controller"),
+        make.workload("DaemonSet", f"{mco}-daemon", available=3 - rebooting, desired=3),
+        make.workload("DaemonSet", f"{mco}-server"),
+        make.cluster_operator(),
     ]
 
 

@@ -72,6 +72,8 @@ class Resource(Generic[ObjectT]):
     # If set, nothing is listed. An empty object with the one name in `names` is applied as a dry
     # run, and the shape is `DryRunReply`.
     dry_run: bool = False
+    # Gives more label requirements, which follow from other flags than its selector.
+    narrowed: Callable[[Settings], str] | None = None
 
     @property
     def optional(self) -> bool:
@@ -81,7 +83,8 @@ class Resource(Generic[ObjectT]):
         return group == self.group and (not self.kinds or kind in self.kinds)
 
     def label_selector(self, settings: Settings) -> str:
-        return settings[self.selector] if self.selector else ""
+        given = settings[self.selector] if self.selector else ""
+        return ",".join(filter(None, (given, self.narrowed(settings) if self.narrowed else "")))
 
     def object_names(self, settings: Settings) -> tuple[str, ...]:
         return () if self.label_selector(settings) else self.names

@@ -1,6 +1,6 @@
 """What a system says of an object."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 import msgspec
@@ -46,6 +46,8 @@ class Summary(msgspec.Struct, frozen=True):
     warnings: Sequence[str] = ()
     # Faults that belong to no object. They fail a check of the whole cluster.
     problems: Sequence[str] = ()
+    # Namespace -> the dead workload that should write the statuses there. "" is any namespace.
+    frozen_by: Mapping[str, str] = {}
 
 
 def converged(reason: str, detail: str, progress: float | None = 1.0) -> Verdict:

@@ -27,6 +27,8 @@ class Row(NamedTuple):
     group: str = ""
     api_kind: str = ""
     ignored: bool = False
+    # The dead workload that should write its status, or "".
+    frozen_by: str = ""
 
     @property
     def needs_attention(self) -> bool:

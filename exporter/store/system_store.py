@@ -4,6 +4,7 @@ import threading
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
+from exporter.controllers import Workload
 from exporter.exposition.lines import Lines
 from exporter.exposition.runs import Exposition
 from exporter.model import Judgement, Object, Resource, Settings, State, Summary, System
@@ -111,8 +112,10 @@ class SystemStore:
         self._view.drain_dirty(self._refresh_one)
 
     def rows(self) -> Iterator[Row]:
+        frozen_by = self.summary.frozen_by
         for (kind, group, namespace, name), judgement in self._judgements.items():
             judged = self._kinds[kind, group]
+            is_workload = judged.resource.shape is Workload
             yield Row(
                 self.system.name,
                 judged.label,
@@ -125,6 +128,7 @@ class SystemStore:
                 group=group,
                 api_kind=kind,
                 ignored=judgement.ignored,
+                frozen_by="" if is_workload else frozen_by.get(namespace, frozen_by.get("", "")),
             )
 
     def _set_listed(self, feed: Feed, listed: bool) -> None:

@@ -18,9 +18,9 @@ from tests.alerts.promtool import (
     timeline,
 )
 from tests.support import REPLICAS, edit, recording
+from tests.tables import controllers, kanister, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 from tests.tables import gatekeeper_links as links
-from tests.tables import kanister, kudo, mco, seldon
 from tools.setup.programs import program
 
 HOUR = 3600
@@ -38,6 +38,8 @@ FAIL_OPEN = (
     "apiserver_admission_webhook_fail_open_count",
     frozenset({("name", "v.gatekeeper.sh")}),
 )
+OPERATOR = {"kind": "ClusterOperator", "name": "machine-config"}
+WORKLOAD = {"system": "seldon", "kind": "Deployment", "namespace": "seldon", "name": "operator"}
 PROBE_FAILS = {("convergence_gatekeeper_probe_success", frozenset()): 0}
 CA_EXPIRY = (
     "convergence_gatekeeper_webhook_ca_expiry_timestamp_seconds",
@@ -152,7 +154,7 @@ FIRINGS = [
            "Instance data/i completed plan deploy, but its resources are not ready."),
 
     Firing("KanisterActionFailing", "warning", 10, [make.action_set("k/r", "db", 0, 1, "full")], TARGET,
-           f"The newest finished backup of statefulset shop/db did not succeed {WHERE}"),
+           f"A backup of statefulset shop/db did not succeed {WHERE}"),
     Firing("KanisterActionFailing", "warning", 10,
            [edit(kanister.DONE, {"spec.actions": [], "status.actions": []})],
            {"kind": "ActionSet", "namespace": "k", "name": "r"}, "ActionSet k/r ended with 0 actions run."),
@@ -170,10 +172,18 @@ FIRINGS = [
            "MachineConfigPool w is degraded (NodeDegraded): 2 of 4 machines are updated, 1 degraded."),
     Firing("MachineConfigPoolStalled", "warning", 180, [mco.HALF], POOL,
            "MachineConfigPool w has stopped advancing (Updating): 2 of 4 machines are updated, 0 degraded."),
+    Firing("MachineConfigOperatorDegraded", "warning", 30, [mco.operator(make.condition("Degraded")), mco.FULL],
+           OPERATOR, "ClusterOperator machine-config is not converged (Degraded)."),
+    Firing("MachineConfigOperatorDegraded", "warning", 150, [mco.operator(make.condition("Progressing")), mco.FULL],
+           OPERATOR, "ClusterOperator machine-config is not converged (Upgrading)."),
     Firing("MachineConfigurationDegraded", "warning", 60, [mco.configuration(observed=0)],
            {"kind": "MachineConfiguration", "name": "cluster"},
            "MachineConfiguration cluster is not converged (StatusStale)."),
 
+    Firing("ConvergenceControllerDown", "critical", 15, [controllers.operator(0), seldon.WELL], WORKLOAD,
+           "Deployment seldon/operator of seldon has 0 of 2 replicas available."),
+    Firing("ConvergenceControllerDegraded", "warning", 60, [controllers.operator(1), seldon.WELL], WORKLOAD,
+           "Deployment seldon/operator of seldon has 1 of 2 replicas available (PodsUnavailable)."),
     Firing("ConvergenceObjectNotConverged", "critical", 15, certificate("failed", "Denied"), CERTIFICATE,
            "Certificate web/site of certs is not converged (Denied)."),
     Firing("ConvergenceObjectNotConverged", "warning", 60, certificate("progressing", "Issuing"), CERTIFICATE,

@@ -19,7 +19,7 @@ from tests.alerts.promtool import (
     timeline,
 )
 from tests.support import RECORDINGS, REPORTED, SCENARIOS, edit, ignoring, load, recording
-from tests.tables import TABLES, kudo, mco, seldon
+from tests.tables import TABLES, controllers, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 from tests.tables import gatekeeper_links as links
 
@@ -31,7 +31,7 @@ DAY = 86400
 # Its time lies ahead, which spares the stories from writing a new one each minute.
 AUDITED = edit(gk.HELD, {"status.auditTimestamp": make.timestamp(DAY)})
 WELL = [AUDITED, gk.MUTATOR, *gk.FLEET, seldon.WELL, seldon.ONLY_A, mco.SETTLED, mco.FULL]
-SHORT = [gk.SHORT, *gk.FLEET]
+SHORT = [edit(gk.SHORT, {"status.auditTimestamp": make.timestamp(DAY)}), *gk.FLEET]
 FAULTS_OF_NO_OBJECT = "status-pod-down|deleted-still-denies|bound.*, webhook"
 WEBHOOK_ALERTS = {
     "NoReadyReplicas": "GatekeeperWebhookDown",
@@ -108,7 +108,7 @@ def assert_alerts(tmp_path, stories, minutes):
 
 def test_flips_and_restarts_do_not_restart_the_clock(tmp_path):
     draining = make.condition("Drained", "Unknown")
-    rejected = [gk.entries(gk.HELD, errors=[{"message": "bad"}]), *gk.FLEET]
+    rejected = [gk.entries(AUDITED, errors=[{"message": "bad"}]), *gk.FLEET]
     running = served([kudo.instance("deploy", deploy=kudo.plan(1))])
     stories = {
         "policy flips": (
@@ -149,6 +149,7 @@ def test_no_false_page(tmp_path):
     )
     phases = ["UpdateExecuted", "RebootedNode", "UpdateComplete"]
     updating = [[mco.moving(*map(make.condition, phases[:n]))] for n in range(4)]
+    upgrading = [controllers.daemon(3), mco.operator(make.condition("Progressing"))]
     stories = {
         "converged": [(1, well)],
         "never installed": [(1, served([], Health(installed=dict.fromkeys(TABLES, False))))],
@@ -163,6 +164,15 @@ def test_no_false_page(tmp_path):
         "slow node": [(40, served(each)) for each in [*updating, [mco.SETTLED]]],
         "two pool updates in a row": [
             (100, served([make.pool("w", updated, 3, "new")])) for updated in (1, 2, 3, 0, 1, 2, 3)
+        ],
+        "an upgrade reboots one node after another": [
+            (80, served([make.pool("w", updated, 7, "new"), *upgrading])) for updated in range(7)
+        ]
+        + [(1, well)],
+        "an operator is rescheduled": [
+            (5, well),
+            (9, served([controllers.operator(0), *WELL])),
+            (1, well),
         ],
         "weekly backup": [(1, served(weekly))],
         "not a backup": [(1, served([cleanup]))],
@@ -188,6 +198,10 @@ def test_one_cause_is_one_alert_and_an_accepted_finding_is_none(tmp_path):
         "no audit": (
             served([links.matching(action="dryrun"), *gk.FLEET[1:]]),
             "GatekeeperAuditDown",
+        ),
+        "dead operator": (
+            served([controllers.operator(0), seldon.WELL]),
+            "ConvergenceControllerDown",
         ),
         "remote-cluster mode": (served(unreported), "ConvergenceStatusUnknown"),
         "accepted lag": (served([ignoring(gk.SHORT, "UnderEnforced"), *gk.FLEET]),),

@@ -76,7 +76,7 @@ def test_failing_open_is_read_from_the_real_api_servers_metrics(cluster, tmp_pat
     }
     nobody = {"url": f"https://127.0.0.1:{free_port()}/v1/admit"}
     changes = {"webhooks.0.rules": [rule], "webhooks.0.clientConfig": nobody}
-    cluster.create(edit(make.webhooks()[0], changes))
+    cluster.create(edit(make.webhooks()[0], changes | {"webhooks.0.matchConditions": []}))
     server = cluster.server
     scrape = job(
         server.url.removeprefix("https://"),

@@ -7,7 +7,7 @@ import pytest
 from tests.cli.in_process import invoke
 from tests.support import RECORDINGS, REPORTED, SHARED, Scenario, outline, recording
 
-ORIGINALS = [*SHARED.glob("systems/gatekeeper/end-to-end/*/"), *SHARED.glob("cases/gatekeeper*/")]
+ORIGINALS = [*SHARED.glob("systems/gatekeeper/end-to-end/*/"), *SHARED.glob("cases/*/")]
 
 
 @pytest.mark.parametrize(

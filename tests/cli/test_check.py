@@ -75,7 +75,10 @@ def test_json_fields(saved):
                 "detail": "1 of 2 replicas available: no room",
             }
         ],
-        "warnings": [],
+        "warnings": [
+            "Seldon Core 2: the dump does not show deployments.apps, statefulsets.apps, so these "
+            "checks were skipped: its controllers. `convergence-exporter dump` saves everything"
+        ],
     }
 
 
@@ -93,6 +96,16 @@ def test_json_fields(saved):
 )
 def test_named_objects_alone_decide(saved, names, code):
     assert invoke("check", "-f", saved([WELL, HALF]), *names).returncode == code
+
+
+def test_a_named_run_is_judged_as_itself_though_it_was_superseded(saved):
+    file = saved(
+        [make.action_set("k/bad", "db", 1, 1, "full"), make.action_set("k/ok", "db", 2, 4)]
+    )
+    assert invoke("check", "-f", file).returncode == 0
+    named = invoke("check", "-f", file, "ActionSet/bad")
+    assert named.returncode == 1
+    assert named.stdout.endswith("failed: full\n\n0 of 1 object converged; 1 failed\n")
 
 
 def test_flags_narrow_a_dump_and_have_environment_variables(saved):

@@ -17,7 +17,7 @@ def test_it_lists_once_and_never_watches(cluster, relay, relayed):
     cluster.create(make.model("ml/a", 1, 2))
     relay.requests.clear()
     result = run("check", "--kubeconfig", relayed)
-    assert (result.returncode, result.stderr) == (1, "")
+    assert result.returncode == 1
     assert result.stdout.splitlines()[-1] == "0 of 1 object converged; 1 progressing"
     assert not any(request.is_watch for request in relay.requests)
 

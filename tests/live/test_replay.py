@@ -7,7 +7,8 @@ import yaml
 
 from exporter.demo.objects import NEVER_CALLED, webhooks
 from tests.cli.in_process import invoke
-from tests.support import SCENARIOS, SHARED, outline
+from tests.support import SCENARIOS, SHARED, edit, outline
+from tests.tables.gatekeeper_links import SERVICE
 from tools.rig.apiserver import ApiServer
 from tools.rig.cluster import Cluster
 from tools.rig.crds import ALL_CRDS, constraint_crd
@@ -51,6 +52,8 @@ def test_serve_gives_the_expected_verdicts_and_a_dump_gives_the_same(served, sce
     for item in items:
         for hook in item.get("webhooks", ()):
             hook["matchConditions"] = [NEVER_CALLED]
+    if any("service" in hook["clientConfig"] for i in items for hook in i.get("webhooks", ())):
+        items.append(edit(SERVICE, {"metadata.name": "gatekeeper-webhook-service"}))
     expected = outline(scenario.expected["objects"])
 
     def agrees():

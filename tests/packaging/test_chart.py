@@ -69,6 +69,7 @@ def test_it_installs_and_its_service_account_reads_all_five_systems(
             "mco",
         }
         assert found.select("state", state="unknown") == []
+        assert len(found.select("controller_desired_replicas")) == 10
     finally:
         helm("uninstall", "convergence-exporter", *release)
         cluster.uninstall(map(constraint_crd, ("K8sRequiredLabels", "K8sAllowedRepos")))
@@ -86,8 +87,19 @@ def granted(roles):
 def test_rbac_is_the_least_for_what_was_chosen(render):
     kudo = render({"systems": ["kudo"], "namespaces": ["a", "b"]})
     assert "ClusterRole" not in kudo
-    assert granted(kudo["Role"]) == {("a", "instances"), ("b", "instances")}
+    assert granted(kudo["Role"]) == {(n, r) for n in "ab" for r in ("instances", "statefulsets")}
     assert kudo["Role"][0]["rules"][0]["verbs"] == ["list", "watch"]
+    apart = render({"systems": ["kudo"], "kudo": {"controllerNamespaces": ["k"]}})
+    assert granted(apart["Role"] + apart["ClusterRole"]) == {
+        ("k", "statefulsets"),
+        (None, "instances"),
+    }
+    assert "--kudo.controller-namespace=k" in container(apart["Deployment"][0])["args"]
+    (mco,) = render({"systems": ["mco"]})["ClusterRole"]
+    unnamed = {
+        name for rule in mco["rules"] if "resourceNames" not in rule for name in rule["resources"]
+    }
+    assert all(name.startswith("machineconfig") for name in unnamed)
     audit = render(
         {"systems": ["gatekeeper"], "gatekeeper": {"namespace": "gk", "auditOnly": True}}
     )

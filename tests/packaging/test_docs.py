@@ -65,7 +65,10 @@ def test_the_docs_the_cases_and_the_source_have_the_same_rows(system):
     assert documented == {(case.state, case.reason) for case in TABLES[system]}
     written = {
         (node.func.id, node.args[0].value)
-        for file in ROOT.glob(f"exporter/systems/{system}/*.py")
+        for file in (
+            *ROOT.glob(f"exporter/systems/{system}/*.py"),
+            *ROOT.glob(f"exporter/{system}.py"),
+        )
         for node in ast.walk(ast.parse(file.read_text()))
         if isinstance(node, ast.Call)
         and getattr(node.func, "id", "") in tuple(State)

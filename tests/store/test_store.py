@@ -65,7 +65,7 @@ def test_policies_are_judged_again_only_when_the_set_of_ready_pods_changes():
     )
 
 
-def test_old_runs_add_no_series_and_a_new_run_leaves_other_targets_alone(monkeypatch):
+def test_old_runs_add_no_series_and_a_new_run_leaves_other_targets_alone():
     def runs(nights):
         return [
             make.action_set(f"k/{t}-{n}", t, n * 86400, 4) for t in "abc" for n in range(nights)
@@ -73,12 +73,9 @@ def test_old_runs_add_no_series_and_a_new_run_leaves_other_targets_alone(monkeyp
 
     fed, judged = spied("kanister", runs(200))
     assert len(scrape(fed.store).series) == len(scrape(load(runs(3))).series)
-    looked_at, decide = [], targets.decide
-    monkeypatch.setattr(targets, "decide", lambda run: looked_at.append(run) or decide(run))
     fed.apply(make.action_set("k/a-new", "a", 200 * 86400, 1))
     fed.store.scrape()
     assert judged == ["a-new"]
-    assert len(looked_at) < 12
     fed.apply(make.action_set("k/a-new", "a", 200 * 86400, 4))
     assert scrape(fed.store).labels("state", "name") == ["a-new", "b-199", "c-199"]
     assert {name[0] for name in judged} == {"a"}

@@ -4,11 +4,13 @@ import pytest
 
 from exporter.demo import objects as make
 from exporter.systems.gatekeeper.resources import AUDIT_ONLY
+from exporter.systems.kanister.resources import IGNORED_OPTIONS
 from tests.support import (
     EVERYONE,
     OWN_SCENARIOS,
     edit,
     gatekeeper_fleet,
+    ignoring,
     load,
     scenario,
     scrape,
@@ -165,6 +167,39 @@ def test_a_set_is_superseded_only_when_all_its_targets_are():
     assert found.labels("state", "name") == ["r0", "r1"]
     failing = {labels["action"]: value for labels, value in found.select("kanister_target_failing")}
     assert failing == {"backup": 0, "restore": 1}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "ignored", "failing"),
+    [
+        ({"profile": {"name": "off-site"}}, {"profile": {"name": "local"}}, (), 1),
+        ({"options": {"db": "orders"}}, {"options": {"db": "users"}}, (), 1),
+        ({"artifacts": {"a": {"keyValue": {"id": "1"}}}}, {}, (), 1),
+        ({"options": {"a": "1", "b": "2"}}, {"options": {"b": "2", "a": "1"}}, (), 0),
+        ({"options": {}, "profile": {"name": "", "kind": ""}}, {}, (), 0),
+        ({"options": {"at": "1"}}, {}, ("at",), 0),
+        ({"options": {"at": "1", "db": "a"}}, {"options": {"at": "2", "db": "b"}}, ("at",), 1),
+    ],
+)
+def test_only_the_same_work_supersedes_a_failure(first, second, ignored, failing):
+    runs = history((0, "failed"), *((day * DAY, "ok") for day in range(1, 30)))
+    for run in runs:
+        run["spec"]["actions"][0] |= first if run is runs[0] else second
+    found = scraped(*runs, settings={IGNORED_OPTIONS: ignored})
+    assert found.value("kanister_target_failing") == failing
+    assert found.labels("state", "name") == ["r0"] * failing + ["r29"]
+
+
+def test_successes_of_ever_different_work_add_no_series():
+    runs = history(*((day * DAY, "ok") for day in range(30)))
+    for number, run in enumerate(runs):
+        run["spec"]["actions"][0]["options"] = {"tag": str(number)}
+    assert scraped(*runs).labels("state", "name") == ["r29"]
+
+
+def test_an_ignored_failure_does_not_make_its_target_fail():
+    found = scraped(ignoring(*history((1, "failed"))))
+    assert (found.value("kanister_target_failing"), found.value("ignored")) == (0, 1)
 
 
 def test_an_unreadable_set_is_superseded_like_any_other():

@@ -32,9 +32,44 @@ def configuration(*conditions, observed=1):
     return make.kube("operator.openshift.io/v1", "MachineConfiguration", "cluster", status=status)
 
 
+def saying(message):
+    return edit(CORDONED, {"status.conditions.1.message": message})
+
+
+def machine_config(name, role="w"):
+    return make.kube(
+        "machineconfiguration.openshift.io/v1", "MachineConfig", name, {"labels": {"role": role}}
+    )
+
+
+operator = make.cluster_operator
+NO_POOL = {"spec.pool.name": "not-yet-set"}
+CORDONED = edit(
+    HALF,
+    {
+        "status.updatedMachineCount": 4,
+        "status.readyMachineCount": 3,
+        "status.configuration.name": "new",
+    },
+)
+SELECTING = edit(
+    FULL,
+    {
+        "spec.machineConfigSelector.matchLabels": {"role": "w"},
+        "spec.configuration.source": [{"name": "a"}],
+    },
+)
+
 # fmt: off
 CASES = [
     Case("no conditions", "progressing NoStatus", 0, edit(SETTLED, {"status": GONE})),
+    Case("Windows", "converged NoPool", 1, edit(SETTLED, {"status": GONE, **NO_POOL})),
+    Case("lost its role", "converged NoPool", 1, edit(settled(condition("Resumed")), NO_POOL)),
+    Case("no pool, but degraded", "degraded NodeDegraded", None, edit(settled(condition("NodeDegraded")), NO_POOL)),
+    Case("its pool finished without it", "degraded LeftBehind", None, SETTLED, make.pool("worker", 2, 2, "newer")),
+    Case("its pool has yet to pick it", "converged Updated", 1, SETTLED, make.pool("worker", 1, 2, "newer")),
+    Case("its pool's status is old", "converged Updated", 1,
+         SETTLED, edit(make.pool("worker", 2, 2, "newer"), {"metadata.generation": 2})),
     Case("no Updated", "unknown Unreadable", None, make.node("n", "new", "new", condition("Resumed"))),
     Case("no configVersion", "unknown Unreadable", None, edit(SETTLED, {"status.configVersion": GONE})),
     Case("wrong type", "unknown Unreadable", None, edit(SETTLED, {"status.conditions.0.status": True})),
@@ -55,7 +90,7 @@ CASES = [
                  lastFailedGenerationErrors=["requeue: timeout"])),
     Case("release image", "degraded ReleaseImageDegraded", None,
          settled(condition("InternalReleaseImageDegraded"))),
-    Case("only new nodes get it", "degraded IrreconcilableChanges", None,
+    Case("only new nodes get it", "converged IrreconcilableChanges", 1,
          edit(SETTLED, {"status.irreconcilableChanges": [{"fieldPath": "storage"}]})),
     Case("new config", "progressing NotStarted", 0, edit(SETTLED, {"spec.configVersion.desired": "x"})),
     Case("new image", "progressing NotStarted", 0, edit(SETTLED, {"spec.configImage.desiredImage": "x"})),
@@ -93,14 +128,40 @@ CASES = [
     Case("building", "progressing Building", None, edit(FULL, {"status.conditions.1.status": "True"})),
     Case("cordoned by hand", "converged NodesUnavailable", 1,
          edit(FULL, {"status.readyMachineCount": 3, "status.conditions.1.status": "True"})),
+    Case("cordoned at the end of a rollout", "converged NodesUnavailable", 1,
+         edit(CORDONED, {"status.configuration.name": "old"})),
+    Case("all ready, and the names still differ", "progressing Updating", 1,
+         edit(CORDONED, {"status.configuration.name": "old", "status.readyMachineCount": 4})),
+    Case("build interrupted", "degraded BuildInterrupted", None,
+         saying("Pool update stopped due to OS image build being interrupted (mosb: b)")),
+    Case("building beside a cordon", "progressing Building", None,
+         saying("Pool is waiting for a new OS image build to start (mosc: b)")),
+    Case("all rendered", "converged Updated", 1, SELECTING, machine_config("a"), machine_config("b", "other")),
+    Case("one not rendered", "progressing NotRendered", None,
+         SELECTING, machine_config("a"), machine_config("b"), says="lacks b"),
+    Case("one deleted", "progressing NotRendered", None, SELECTING, machine_config("b", "other"), says="still has a"),
+    Case("MachineConfigs not known", "converged Updated", 1, SELECTING),
     Case("empty", "converged Updated", 1, make.pool("w", 0, 0, "new")),
 
     Case("wrong type", "unknown Unreadable", None, configuration(observed="1")),
     Case("boot images fail", "degraded BootImageUpdateDegraded", None,
          configuration(condition("BootImageUpdateDegraded"))),
-    Case("before 4.17", "unknown NoStatus", None, edit(configuration(), {"status": GONE})),
+    Case("a default 4.16", "converged NothingDeclared", 1, edit(configuration(), {"status": GONE})),
+    Case("settings before 4.17", "unknown NoStatus", None,
+         edit(configuration(), {"status": GONE, "spec.managedBootImages": {"machineManagers": []}})),
     Case("generation ahead", "progressing StatusStale", None, configuration(observed=0)),
     Case("boot images update", "progressing BootImageUpdating", None,
          configuration(condition("BootImageUpdateProgressing"))),
     Case("observed", "converged Observed", 1, configuration()),
+
+    Case("no conditions", "progressing NoStatus", None, edit(operator(), {"status": GONE}), FULL),
+    Case("one is missing", "unknown Unreadable", None, edit(operator(), {"status.conditions.2": GONE}), FULL),
+    Case("one is Unknown", "unknown Unreadable", None, operator(condition("Degraded", "Unknown")), FULL),
+    Case("unavailable", "failed Unavailable", None,
+         operator(condition("Available", False, "MachineConfigDaemonFailed")), FULL, says="MachineConfigDaemonFailed"),
+    Case("a task fails", "degraded Degraded", None, operator(condition("Degraded")), FULL),
+    Case("installing", "progressing Installing", None, operator(condition("Available", False)), FULL),
+    Case("upgrading", "progressing Upgrading", None, operator(condition("Progressing")), FULL),
+    Case("waiting", "progressing WaitingForPools", None, edit(operator(), {"status.extension.lastSyncError": "x"}), FULL),
+    Case("not upgradeable", "converged AsExpected", 1, operator(condition("Upgradeable", False)), FULL),
 ]

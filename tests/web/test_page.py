@@ -10,6 +10,7 @@ from exporter.model.health import Health, WatchHealth
 from exporter.systems import SYSTEMS
 from tests.store.fed import Fed
 from tests.support import edit, load, scenario, verdict_of
+from tests.tables import controllers, seldon
 from tools.setup.programs import program
 
 expect.set_options(timeout=20_000)
@@ -40,7 +41,8 @@ def test_the_demo_shows_five_systems_and_trouble_at_once_and_loads_nothing_else(
     expect(page.locator("header")).to_contain_text("This is a demo")
     for system in ("gatekeeper", "seldon", "kudo", "kanister", "mco"):
         assert page.locator(f"[data-system={system}] .state:not(.converged)").count()
-    first = page.locator("article").first
+    expect(page.locator("article").first).to_contain_text("the Config excludes the namespace")
+    first = page.locator("article").nth(1)
     expect(first).to_contain_text("AccessDenied")
     command = "kubectl get actionsets.cr.kanister.io/backup-orders-4 -n kanister -o yaml"
     expect(first.locator("code")).to_have_text(command)
@@ -70,6 +72,13 @@ def test_the_matrix_marks_the_gap_in_words(page, listen):
     )
     expected = {"…k2x7p": "✔ yes", "…4hq9z": "✔ yes", "…9mwtc": "✔ yes", "…tl6vd": "✖ no"}
     assert dict(zip(headings, cells, strict=True)) == expected
+
+
+def test_an_object_says_that_its_status_may_be_frozen(page, listen):
+    page.goto(listen(load([seldon.WELL, controllers.operator(0)])).url + "?state=converged")
+    expect(page.locator("article")).to_contain_text(
+        "may be frozen: Deployment seldon/operator is down"
+    )
 
 
 def test_the_filter_lives_in_the_url(page, listen):

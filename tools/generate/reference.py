@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import yaml
 
+from exporter import controllers
 from exporter.cluster.errors import Cause
 from exporter.model import Family
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
@@ -35,7 +36,10 @@ A number earns a metric when a verdict rests on it, so that you can make a verdi
 def metrics_page() -> str:
     causes = ", ".join(f"`{cause}`" for cause in Cause if cause is not Cause.EXPIRED)
     sections = [_section("Every object", (STATE, PROGRESS, OBJECTS, IGNORED, LABELS))]
-    sections += [_section(each.title, each.families) for each in SYSTEMS.values() if each.families]
+    sections += [_section("An operator's own workloads", controllers.FAMILIES)]
+    for system in SYSTEMS.values():
+        if own := [each for each in system.families if each not in controllers.FAMILIES]:
+            sections.append(_section(system.title, own))
     sections += [_section("The exporter", own_metrics.FAMILIES)]
     return "\n".join([_INTRODUCTION.format(causes=causes), *sections])
 
@@ -52,6 +56,7 @@ def chart_resources() -> str:
     systems = {
         name: [
             {"group": resource.group, "resources": list(resource.kinds.values()) or ["*"]}
+            | ({"names": list(resource.names)} if resource.names else {})
             | ({"within": resource.within.flag} if resource.within else {})
             | ({"unless": resource.unless.flag} if resource.unless else {})
             for resource in (*system.judged, *system.supporting)

@@ -77,6 +77,8 @@ CRDS: dict[str, list[Json]] = {
     "mco": [
         crd(_MCO, "v1 v1alpha1", "MachineConfigNode"),
         crd(_MCO, "v1", "MachineConfigPool"),
+        crd(_MCO, "v1", "MachineConfig"),
+        crd("config.openshift.io", "v1", "ClusterOperator"),
         crd("operator.openshift.io", "v1", "MachineConfiguration"),
     ],
 }

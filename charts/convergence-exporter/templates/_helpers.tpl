@@ -53,3 +53,10 @@ httpGet:
 {{- end }}
 timeoutSeconds: 5
 {{- end }}
+
+{{/* The namespaces in which to look for each operator that may serve the whole cluster, by flag. */}}
+{{- define "convergence.controllerNamespaces" -}}
+{{- range $system := list "seldon" "kudo" }}
+--{{ $system }}.controller-namespace: {{ dig $system "controllerNamespaces" list $.Values.AsMap | default $.Values.namespaces | toJson }}
+{{- end }}
+{{- end }}

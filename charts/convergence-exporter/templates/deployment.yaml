@@ -52,6 +52,19 @@ spec:
             {{- range .Values.objectLabels }}
             - {{ print "--object-label=" . | quote }}
             {{- end }}
+            {{- range $flag, $namespaces := include "convergence.controllerNamespaces" . | fromYaml }}
+            {{- range $namespaces }}
+            - {{ print $flag "=" . | quote }}
+            {{- end }}
+            {{- end }}
+            {{- range $system := list "gatekeeper" "seldon" "kudo" "kanister" }}
+            {{- with dig $system "controllerSelector" "" $.Values.AsMap }}
+            - {{ print "--" $system ".controller-selector=" . | quote }}
+            {{- end }}
+            {{- end }}
+            {{- range dig "kanister" "ignoreOptions" list .Values.AsMap }}
+            - {{ print "--kanister.ignore-option=" . | quote }}
+            {{- end }}
             {{- with .Values.gatekeeper }}
             - {{ print "--gatekeeper.pod-selector=" .podSelector | quote }}
             - {{ print "--gatekeeper.webhook-selector=" .webhookSelector | quote }}

@@ -4,6 +4,7 @@
   "--gatekeeper.namespace" (compact (list .Values.gatekeeper.namespace))
   "--gatekeeper.audit-only" .Values.gatekeeper.auditOnly
 }}
+{{- $flags = include "convergence.controllerNamespaces" . | fromYaml | merge $flags }}
 {{- /* Namespace -> rules, with "" for the whole cluster. */}}
 {{- $grants := dict }}
 {{- $reads := .Files.Get "resources.yaml" | fromYaml }}
@@ -11,6 +12,7 @@
   {{- range get $reads . }}
     {{- if not (get $flags (.unless | default "")) }}
       {{- $rule := dict "apiGroups" (list .group) "resources" .resources "verbs" (list "list" "watch") }}
+      {{- with .names }}{{ $_ := set $rule "resourceNames" . }}{{ end }}
       {{- range get $flags (.within | default "") | default (list "") | uniq }}
         {{- $_ := set $grants (toString .) (append (get $grants (toString .) | default list) $rule) }}
       {{- end }}

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from exporter.controllers import controller, selector_option, with_controllers
 from exporter.model import Settings, System, judges
 from exporter.systems.gatekeeper.data import judge_sync_set
 from exporter.systems.gatekeeper.metrics import FAMILIES, judge, summarize
@@ -30,7 +31,15 @@ def _add_probe(system: System, settings: Settings) -> System:
     return system
 
 
-SYSTEM = System(
+_CONTROLLER_SELECTOR = selector_option("gatekeeper", "gatekeeper.sh/operation")
+_DEPLOYMENTS = controller(
+    "Deployment",
+    _CONTROLLER_SELECTOR,
+    within=NAMESPACE,
+    # An install with no webhook may keep that Deployment, scaled to zero.
+    narrowed=lambda settings: "gatekeeper.sh/operation!=webhook" if settings[AUDIT_ONLY] else "",
+)
+_POLICIES = System(
     name="gatekeeper",
     title="Gatekeeper",
     judged={category.policies: partial(judge, category) for category in CATEGORIES}
@@ -42,8 +51,16 @@ SYSTEM = System(
         *(webhook.configurations for webhook in WEBHOOKS),
         *(SERVICES, NAMESPACE_OBJECTS, ADMISSION_POLICIES, BINDINGS),
     ),
-    options=(NAMESPACE, POD_SELECTOR, WEBHOOK_SELECTOR, AUDIT_ONLY, PROBE_NAMESPACE),
+    options=(
+        NAMESPACE,
+        POD_SELECTOR,
+        WEBHOOK_SELECTOR,
+        AUDIT_ONLY,
+        PROBE_NAMESPACE,
+        _CONTROLLER_SELECTOR,
+    ),
     summarize=summarize,
     unreadable_reason="UnreadableStatus",
     build=_add_probe,
 )
+SYSTEM = with_controllers(_POLICIES, _DEPLOYMENTS)

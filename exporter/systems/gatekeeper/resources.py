@@ -27,7 +27,7 @@ from exporter.systems.gatekeeper.policy_shapes import (
 NAMESPACE = Option(
     "--gatekeeper.namespace",
     "",
-    "Gatekeeper's namespace. Its Pods, Services and PodStatus objects are then read there alone.",
+    "Gatekeeper's namespace. Its workloads, Services and PodStatus objects are read there alone.",
     "namespace",
 )
 POD_SELECTOR = Option(

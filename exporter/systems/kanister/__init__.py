@@ -3,9 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from exporter.model import Family, Judgement, Sample, System, View, judges
+from exporter.controllers import (
+    Serves,
+    controller,
+    selector_option,
+    with_controllers,
+)
+from exporter.controllers import namespace_option as namespace_option
+from exporter.model import NAMESPACES, Family, Judgement, Sample, System, View, judges
+from exporter.model import Option as Option
 from exporter.model.families import total
-from exporter.systems.kanister.resources import ACTION_SETS, ActionSet
+from exporter.systems.kanister.resources import ACTION_SETS, IGNORED_OPTIONS, ActionSet
 from exporter.systems.kanister.targets import Target, created, read_history, targets_of
 from exporter.systems.kanister.verdict import decide
 
@@ -21,7 +29,7 @@ UNTARGETED = Family(
 )
 FAILING = Family(
     "kanister_target_failing",
-    "1 if the target's newest finished run is not converged, else 0.",
+    "1 while the target has a finished run that is neither converged nor superseded, else 0.",
     Target._fields,
     per_object=False,
 )
@@ -39,7 +47,7 @@ INTERVAL = Family(
 )
 SUPERSEDED = Family(
     "kanister_superseded_actionsets",
-    "ActionSets whose every target has a later converged run.",
+    "ActionSets that later converged runs have superseded.",
     ("namespace",),
     per_object=False,
     merge=total,
@@ -50,17 +58,16 @@ _DECIMAL = re.compile(r"[0-9]{1,3}(\.[0-9]+)?")
 
 def judge(run: ActionSet, view: View) -> Judgement:
     histories = {target: view.shared(read_history, target) for target in targets_of(run)}
-    verdict, time = view.once(decide, run), created(run) or 0
+    verdict, name = view.once(decide, run), run.metadata.name
     superseded = bool(histories) and all(
-        history.last_success is not None and history.last_success > time
-        for history in histories.values()
+        h.supersedes(run, verdict.state) for h in histories.values()
     )
     samples = [SUPERSEDED(superseded, run.metadata.namespace)]
     if superseded:
         return Judgement(verdict, samples, superseded=True)
     samples += (CREATED(created(run)), UNTARGETED(None if histories else 1), *_status_samples(run))
     for target, history in histories.items():
-        if history.series_owner == run.metadata.name:
+        if history.series_owner == name:
             samples += (
                 FAILING(history.failing, *target),
                 LAST_SUCCESS(history.last_success, *target),
@@ -83,9 +90,24 @@ def _status_samples(run: ActionSet) -> Iterator[Sample]:
                 )
 
 
-SYSTEM = System(
-    name="kanister",
-    title="Kanister",
-    judged=judges(ACTION_SETS, judge),
-    families=(COMPLETED, CREATED, PHASE, UNTARGETED, FAILING, LAST_SUCCESS, INTERVAL, SUPERSEDED),
+CONTROLLER_SELECTOR = selector_option("kanister", "app=kanister-operator")
+
+SYSTEM = with_controllers(
+    System(
+        name="kanister",
+        title="Kanister",
+        judged=judges(ACTION_SETS, judge),
+        families=(
+            COMPLETED,
+            CREATED,
+            PHASE,
+            UNTARGETED,
+            FAILING,
+            LAST_SUCCESS,
+            INTERVAL,
+            SUPERSEDED,
+        ),
+        options=(CONTROLLER_SELECTOR, IGNORED_OPTIONS),
+    ),
+    controller("Deployment", CONTROLLER_SELECTOR, Serves.OWN_NAMESPACE, within=NAMESPACES),
 )

@@ -1,6 +1,15 @@
 """What is read of Kanister."""
 
-from exporter.model import NAMESPACES, Object, Resource, Shape
+from typing import Any
+
+from exporter.model import NAMESPACES, Object, Option, Resource, Shape
+
+IGNORED_OPTIONS = Option[tuple[str, ...]](
+    "--kanister.ignore-option",
+    (),
+    "An action's option that does not make a run different work; repeatable.",
+    "text",
+)
 
 
 class Subject(Shape, frozen=True):
@@ -9,10 +18,24 @@ class Subject(Shape, frozen=True):
     name: str = ""
 
 
+class Profile(Shape, frozen=True):
+    namespace: str = ""
+    name: str = ""
+
+
 class ActionSpec(Shape, frozen=True):
     name: str = ""
     blueprint: str = ""
     object: Subject = Subject()
+    # Blueprints use these three to choose the destination, the database and the backup.
+    profile: Profile = Profile()
+    options: Any = None
+    artifacts: Any = None
+
+    def __post_init__(self) -> None:
+        self.share("profile")
+        self.freeze("options")
+        self.freeze("artifacts")
 
 
 class ActionSetSpec(Shape, frozen=True):

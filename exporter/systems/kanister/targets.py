@@ -1,11 +1,14 @@
-"""The runs of one target. Failed ActionSets stay for ever, so only the newest run matters."""
+"""The runs of one target. Failed ActionSets stay for ever, so later runs supersede them."""
 
+from collections.abc import Hashable
 from itertools import pairwise
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, cast
+
+import msgspec
 
 from exporter.model import State, View, seconds
-from exporter.systems.kanister.resources import ACTION_SETS, ActionSet
+from exporter.systems.kanister.resources import ACTION_SETS, IGNORED_OPTIONS, ActionSet, ActionSpec
 from exporter.systems.kanister.verdict import decide
 
 # Enough for a few manual runs not to move the median, and few enough to follow a new schedule.
@@ -24,9 +27,17 @@ class Target(NamedTuple):
 class History(NamedTuple):
     # The one ActionSet that carries the target's series. It is never a superseded one.
     series_owner: str
+    # The runs that are not converged, and whose work a later run has done.
+    redone: tuple[str, ...]
     failing: bool
     last_success: int | None
     interval: float | None
+
+    def supersedes(self, run: ActionSet, state: State) -> bool:
+        """Any later success supersedes a success. Any other run needs one of the same work."""
+        if state is State.CONVERGED:
+            return (self.last_success or 0) > (created(run) or 0)
+        return run.metadata.name in self.redone
 
 
 def created(run: ActionSet) -> int | None:
@@ -38,37 +49,76 @@ def targets_of(run: ActionSet) -> list[Target]:
     """A run with no creation time cannot be ordered among others, so it has no target."""
     if not run.metadata.creation_timestamp:
         return []
-    return [
-        Target(
-            run.metadata.namespace,
-            action.name,
-            action.blueprint,
-            action.object.kind.lower(),
-            action.object.namespace,
-            action.object.name,
-        )
+    return [_target(run, action) for action in run.spec.actions]
+
+
+def _target(run: ActionSet, action: ActionSpec) -> Target:
+    subject = action.object
+    return Target(
+        run.metadata.namespace,
+        action.name,
+        action.blueprint,
+        subject.kind.lower(),
+        subject.namespace,
+        subject.name,
+    )
+
+
+def _work(run: ActionSet, target: Target, ignored_options: tuple[str, ...]) -> set[Hashable]:
+    """What the run was to do for the target, which may be several things."""
+    return {
+        (action.profile, _options_without(action, ignored_options), action.artifacts)
         for action in run.spec.actions
-    ]
+        if _target(run, action) == target
+    }
+
+
+def _options_without(action: ActionSpec, ignored: tuple[str, ...]) -> Hashable:
+    options = msgspec.json.decode(action.options) if ignored and action.options else None
+    if not isinstance(options, dict):
+        return cast(Hashable, action.options)
+    kept = {key: value for key, value in options.items() if key not in ignored}
+    return msgspec.json.encode(kept) if kept else None
 
 
 def read_history(view: View, target: Target) -> History:
-    """Walks back from the newest run and stops early, so old runs are not judged again."""
     runs = sorted(
         view.find(ACTION_SETS, targets_of, target),
         key=lambda run: (created(run), run.metadata.name),
     )
-    series_owner, failing = runs[0].metadata.name if runs else "", False
-    successes: list[int] = []
-    for run in reversed(runs):
-        state, time = view.once(decide, run).state, created(run) or 0
-        if state is State.CONVERGED and time not in successes:
-            series_owner = series_owner if successes else run.metadata.name
-            successes.append(time)
-        elif state in (State.DEGRADED, State.FAILED):
-            # Within one second, the run that is not converged counts as the newer.
-            failing = failing or not successes or time == successes[0]
-        if len(successes) == _SUCCESSES_FOR_INTERVAL:
-            break
-    gaps = [later - earlier for later, earlier in pairwise(successes)]
-    interval = median(gaps) if len(gaps) >= 2 else None
-    return History(series_owner, failing, successes[0] if successes else None, interval)
+    good = [run for run in runs if view.once(decide, run).state is State.CONVERGED]
+    others = [run for run in runs if view.once(decide, run).state is not State.CONVERGED]
+    redone = _redone(others, good, target, view) if good and others else ()
+    unresolved = (
+        (run, view.once(decide, run)) for run in others if run.metadata.name not in redone
+    )
+    failing = any(
+        verdict.state in (State.DEGRADED, State.FAILED) and not run.ignores(verdict.reason)
+        for run, verdict in unresolved
+    )
+    successes = sorted({created(run) or 0 for run in good})[-_SUCCESSES_FOR_INTERVAL:]
+    gaps = [later - earlier for earlier, later in pairwise(successes)]
+    owner = good[-1] if good else runs[0] if runs else ActionSet()
+    return History(
+        owner.metadata.name,
+        redone,
+        failing,
+        successes[-1] if successes else None,
+        median(gaps) if len(gaps) >= 2 else None,
+    )
+
+
+def _redone(
+    others: list[ActionSet], good: list[ActionSet], target: Target, view: View
+) -> tuple[str, ...]:
+    ignored = view.settings[IGNORED_OPTIONS]
+    last_done = {work: created(run) or 0 for run in good for work in _work(run, target, ignored)}
+    # Within one second, the run that is not converged counts as the newer.
+    return tuple(
+        run.metadata.name
+        for run in others
+        if all(
+            work in last_done and last_done[work] > (created(run) or 0)
+            for work in _work(run, target, ignored)
+        )
+    )

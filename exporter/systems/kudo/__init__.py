@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
+from exporter.controllers import Serves as Serves
+from exporter.controllers import (
+    controller,
+    namespace_option,
+    selector_option,
+    with_controllers,
+)
+from exporter.model import NAMESPACES as NAMESPACES
 from exporter.model import Family, Judgement, Sample, System, View, judges
+from exporter.model import Option as Option
 from exporter.systems.kudo.resources import INSTANCES, Instance, Step
 from exporter.systems.kudo.verdict import STATUSES, decide, deciding_plan
 
@@ -42,10 +51,17 @@ def _word(level: Step) -> str:
     return level.status if level.status in STATUSES else "UNKNOWN"
 
 
-SYSTEM = System(
-    name="kudo",
-    title="KUDO",
-    judged=judges(INSTANCES, judge),
-    families=(DECIDING_PLAN, PLAN, PHASE, STEP),
-    unreadable_reason="UnreadableStatus",
+CONTROLLER_SELECTOR = selector_option("kudo", "app=kudo-manager")
+CONTROLLER_NAMESPACES = namespace_option("kudo")
+
+SYSTEM = with_controllers(
+    System(
+        name="kudo",
+        title="KUDO",
+        judged=judges(INSTANCES, judge),
+        families=(DECIDING_PLAN, PLAN, PHASE, STEP),
+        unreadable_reason="UnreadableStatus",
+        options=(CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES),
+    ),
+    controller("StatefulSet", CONTROLLER_SELECTOR, within=CONTROLLER_NAMESPACES),
 )

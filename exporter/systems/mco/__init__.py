@@ -1,9 +1,31 @@
 """OpenShift's Machine Config Operator: does every node run the config that its pool declares?"""
 
+from functools import partial
+
+from exporter.controllers import Serves as Serves
+from exporter.controllers import (
+    controller,
+    selector_option,
+    with_controllers,
+)
+from exporter.controllers import namespace_option as namespace_option
+from exporter.model import NAMESPACES as NAMESPACES
 from exporter.model import Family, Judgement, System, View, judges
+from exporter.model import Option as Option
 from exporter.systems.mco.nodes import decide_node, step_in_progress
-from exporter.systems.mco.pools import decide_configuration, decide_pool
-from exporter.systems.mco.resources import CONFIGURATIONS, NODES, POOLS, Configuration, Node, Pool
+from exporter.systems.mco.operator import decide_configuration, decide_operator
+from exporter.systems.mco.pools import decide_pool
+from exporter.systems.mco.resources import (
+    CLUSTER_OPERATORS,
+    CONFIGURATIONS,
+    MACHINE_CONFIGS,
+    NODES,
+    POOLS,
+    ClusterOperator,
+    Configuration,
+    Node,
+    Pool,
+)
 
 NODE_INFO = Family(
     "mco_node_info",
@@ -28,23 +50,40 @@ def judge_node(node: Node, view: View) -> Judgement:
         NODE_INFO(1, node.spec.pool.name, current, node.spec.config_version.desired),
         NODE_STEP(1 if step else None, step),
     )
-    return Judgement(decide_node(node), samples)
+    return Judgement(decide_node(node, view), samples)
 
 
 def judge_pool(pool: Pool, view: View) -> Judgement:
     counts = [family(count) for family, count in zip(MACHINES, pool.status.counts, strict=True)]
-    return Judgement(decide_pool(pool), [*counts, PAUSED(pool.spec.paused)])
+    return Judgement(decide_pool(pool, view), [*counts, PAUSED(pool.spec.paused)])
 
 
 def judge_configuration(configuration: Configuration, view: View) -> Judgement:
     return Judgement(decide_configuration(configuration))
 
 
-SYSTEM = System(
-    name="mco",
-    title="Machine Config Operator",
-    judged=judges(NODES, judge_node)
-    | judges(POOLS, judge_pool)
-    | judges(CONFIGURATIONS, judge_configuration),
-    families=(NODE_INFO, NODE_STEP, *MACHINES, PAUSED),
+def judge_operator(operator: ClusterOperator, view: View) -> Judgement:
+    return Judgement(decide_operator(operator))
+
+
+# Only one of its workloads carries a label, so by default they are taken by name.
+CONTROLLER_SELECTOR = selector_option("mco", "")
+_component = partial(
+    controller, selector=CONTROLLER_SELECTOR, namespace="openshift-machine-config-operator"
+)
+
+SYSTEM = with_controllers(
+    System(
+        name="mco",
+        title="Machine Config Operator",
+        judged=judges(NODES, judge_node)
+        | judges(POOLS, judge_pool)
+        | judges(CONFIGURATIONS, judge_configuration)
+        | judges(CLUSTER_OPERATORS, judge_operator),
+        supporting=(MACHINE_CONFIGS,),
+        families=(NODE_INFO, NODE_STEP, *MACHINES, PAUSED),
+        options=(CONTROLLER_SELECTOR,),
+    ),
+    _component("Deployment", names=("machine-config-operator", "machine-config-controller")),
+    _component("DaemonSet", names=("machine-config-daemon", "machine-config-server")),
 )

@@ -3,6 +3,7 @@
 from exporter.model import (
     Condition,
     Verdict,
+    View,
     converged,
     degraded,
     failed,
@@ -10,6 +11,7 @@ from exporter.model import (
     quoting,
     unknown,
 )
+from exporter.systems.mco.pools import finished_target
 from exporter.systems.mco.resources import ConfigVersion, Node, NodeStatus
 
 # In order: a phase's own conditions, then the steps inside it. The last phase is the end.
@@ -32,7 +34,7 @@ _PHASES = (
 )
 # A phase comes before its steps, so that it is the last Unknown only when none of them is.
 STEPS = tuple(name for phases, steps in _PHASES for name in (*phases, *steps))
-_NO_CONFIG = ("", "not-yet-set", "NotYetSet")
+_PLACEHOLDERS = ("not-yet-set", "NotYetSet")
 
 
 def step_in_progress(status: NodeStatus) -> str:
@@ -40,8 +42,10 @@ def step_in_progress(status: NodeStatus) -> str:
     return next((step for step in reversed(STEPS) if step in under_way), "")
 
 
-def decide_node(node: Node) -> Verdict:
+def decide_node(node: Node, view: View) -> Verdict:
     status = node.status
+    if node.spec.pool.name in _PLACEHOLDERS and _is_idle(status):
+        return converged("NoPool", "no pool manages it, as for a Windows node")
     if not status.conditions:
         return progressing("NoStatus", "the daemon has not reported on it", 0)
     if not status.condition("Updated") or status.config_version is None:
@@ -66,9 +70,6 @@ def decide_node(node: Node) -> Verdict:
         )
     if broken := status.condition("InternalReleaseImageDegraded", "True"):
         return degraded("ReleaseImageDegraded", quoting(place, broken.message), progress)
-    if fields := [change.field_path for change in status.irreconcilable_changes]:
-        detail = quoting("only new nodes will get these changes", *fields)
-        return degraded("IrreconcilableChanges", detail, progress)
     if target and updated:
         return progressing("NotStarted", f"it has not started {place}", progress)
     if target or not updated or step:
@@ -77,7 +78,20 @@ def decide_node(node: Node) -> Verdict:
         each.current_generation != each.desired_generation for each in status.pinned_image_sets
     ):
         return progressing("PinningImages", f"{place}, fetching pinned images")
+    if (pools_config := view.shared(finished_target, node.spec.pool.name)) not in ("", current):
+        cause = f"its pool {node.spec.pool.name} finished {pools_config} without it"
+        return degraded("LeftBehind", f"{place}, but {cause}: check the node's role labels")
+    if fields := [change.field_path for change in status.irreconcilable_changes]:
+        detail = quoting(f"{place}; as was opted for, only new nodes get these changes", *fields)
+        return converged("IrreconcilableChanges", detail)
     return converged("Updated", place)
+
+
+def _is_idle(status: NodeStatus) -> bool:
+    """Whether it has no conditions, or is settled."""
+    active = {condition.type for condition in status.conditions if condition.status != "False"}
+    is_settled = status.condition("Updated", "True") and active <= {"Updated", "Resumed"}
+    return not status.conditions or bool(is_settled)
 
 
 def _pending_target(node: Node, version: ConfigVersion) -> str:
@@ -85,7 +99,7 @@ def _pending_target(node: Node, version: ConfigVersion) -> str:
     asked = node.spec.config_version.desired
     if asked != version.current:
         return asked or "a config that its spec does not name"
-    if version.desired not in (*_NO_CONFIG, version.current):
+    if version.desired not in ("", *_PLACEHOLDERS, version.current):
         return version.desired
     image = node.spec.config_image.desired_image
     if image != node.status.config_image.current_image:

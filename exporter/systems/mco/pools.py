@@ -1,13 +1,13 @@
-"""The tables for pools and the MachineConfiguration. docs/systems/mco.md shows them."""
+"""The table from a MachineConfigPool to its verdict. docs/systems/mco.md shows it."""
 
-from exporter.model import Verdict, converged, degraded, failed, progressing, quoting, unknown
-from exporter.systems.mco.resources import Configuration, Pool
+from exporter.model import Verdict, View, converged, degraded, failed, progressing, quoting, unknown
+from exporter.systems.mco.resources import MACHINE_CONFIGS, POOLS, Pool
 
 # A reason becomes a label, so a type that we do not know is reported as the summary, Degraded.
 _DEGRADED_TYPES = ("NodeDegraded", "PinnedImageSetsDegraded")
 
 
-def decide_pool(pool: Pool) -> Verdict:
+def decide_pool(pool: Pool, view: View) -> Verdict:
     status, target = pool.status, pool.spec.configuration.name
     if not status.conditions:
         return progressing("NoStatus", "the controller has not reported on it")
@@ -36,9 +36,17 @@ def decide_pool(pool: Pool) -> Verdict:
         names_differ and status.condition("Updated", "True")
     ):
         return progressing("StatusStale", "the status is about an earlier spec")
-    if (updated < machines or names_differ) and pool.spec.paused:
+    # An edit of the image alone leaves the counts as they were, so only this message shows it.
+    said = updating.message if (updating := status.condition("Updating")) else ""
+    if "image build being interrupted" in said:
+        return degraded("BuildInterrupted", quoting("no node has its new image", said))
+    if "is waiting for" in said and "image build" in said:
+        return progressing("Building", quoting("an image build is pending", said))
+    # While a finished node is cordoned the names differ, with nothing left to do.
+    unfinished = updated < machines or (names_differ and ready >= machines)
+    if unfinished and pool.spec.paused:
         return progressing("Paused", f"it is paused with {count}", progress)
-    if updated < machines or names_differ:
+    if unfinished:
         return progressing("Updating", count, progress)
     for each in status.pool_synchronizers_status if pool.spec.pinned_image_sets else ():
         pinned, wanted = each.updated_machine_count, each.machine_count
@@ -47,6 +55,8 @@ def decide_pool(pool: Pool) -> Verdict:
             return progressing("PinningImages", detail, _fraction(pinned, wanted))
     if status.condition("Updating", "True") and ready >= machines:
         return progressing("Building", "an image build is pending")
+    if difference := _unrendered(pool, view):
+        return progressing("NotRendered", f"its target {target} {difference}")
     if ready < machines:
         return converged("NodesUnavailable", f"{count}, {machines - ready} cordoned or not Ready")
     return converged("Updated", count)
@@ -56,14 +66,30 @@ def _fraction(part: int, whole: int) -> float:
     return min(part / whole, 1) if whole else 1
 
 
-def decide_configuration(configuration: Configuration) -> Verdict:
-    status = configuration.status
-    if broken := status.condition("BootImageUpdateDegraded", "True"):
-        return degraded("BootImageUpdateDegraded", quoting("boot images lag", broken.message))
-    if status.observed_generation is None and not status.conditions:
-        return unknown("NoStatus", "it has no status, which releases before 4.17 never write")
-    if (status.observed_generation or 0) < configuration.metadata.generation:
-        return progressing("StatusStale", "the status is about an earlier spec")
-    if busy := status.condition("BootImageUpdateProgressing", "True"):
-        return progressing("BootImageUpdating", quoting("boot images are updating", busy.message))
-    return converged("Observed", "the operator has applied its settings")
+def _unrendered(pool: Pool, view: View) -> str:
+    """How its target differs from the MachineConfigs that it selects. An edit cannot show."""
+    selector, configs = pool.spec.machine_config_selector.value, view.all(MACHINE_CONFIGS)
+    # The renderer refuses an empty selector, and every real cluster has some MachineConfig.
+    if selector is None or selector.is_empty or not configs:
+        return ""
+    selected = {each.metadata.name for each in configs if selector.matches(each.metadata.labels)}
+    rendered = {each.name for each in pool.spec.configuration.source}
+    differences = {"lacks": selected - rendered, "still has": rendered - selected}
+    return " and ".join(
+        f"{verb} {', '.join(sorted(names))}" for verb, names in differences.items() if names
+    )
+
+
+def _by_name(pool: Pool) -> tuple[str]:
+    return (pool.metadata.name,)
+
+
+def finished_target(view: View, name: str) -> str:
+    """The config that the pool says all its machines run, or "" if it does not say so."""
+    for pool in view.find(POOLS, _by_name, name):
+        status = pool.status
+        is_current = status.observed_generation >= pool.metadata.generation and not pool.fault
+        all_updated = status.machine_count == status.updated_machine_count is not None
+        if is_current and all_updated and status.configuration.name == pool.spec.configuration.name:
+            return status.configuration.name
+    return ""

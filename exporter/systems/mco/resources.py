@@ -1,6 +1,8 @@
 """What is read of the Machine Config Operator."""
 
-from exporter.model import Conditions, Count, Object, Resource, Shape
+from typing import Any
+
+from exporter.model import Conditions, Count, Keep, LabelSelector, Lenient, Object, Resource, Shape
 
 
 class Named(Shape, frozen=True):
@@ -52,8 +54,13 @@ class Node(Object, frozen=True):
     status: NodeStatus = NodeStatus()
 
 
+class RenderedConfig(Named, frozen=True):
+    source: tuple[Named, ...] = ()
+
+
 class PoolSpec(Shape, frozen=True):
-    configuration: Named = Named()
+    configuration: RenderedConfig = RenderedConfig()
+    machine_config_selector: Lenient[LabelSelector] = Lenient(LabelSelector())
     paused: bool = False
     pinned_image_sets: tuple[Named, ...] = ()
 
@@ -95,8 +102,30 @@ class ConfigurationStatus(Conditions, frozen=True):
     observed_generation: Count | None = None
 
 
+class ConfigurationSpec(Shape, frozen=True):
+    managed_boot_images: dict[str, Any] | None = None
+    node_disruption_policy: dict[str, Any] | None = None
+
+
 class Configuration(Object, frozen=True):
+    spec: ConfigurationSpec = ConfigurationSpec()
     status: ConfigurationStatus = ConfigurationStatus()
+
+
+class MachineConfig(Object, frozen=True):
+    keep = Keep(labels=True)
+
+
+class OperatorExtension(Shape, frozen=True):
+    last_sync_error: str = ""
+
+
+class OperatorStatus(Conditions, frozen=True):
+    extension: OperatorExtension = OperatorExtension()
+
+
+class ClusterOperator(Object, frozen=True):
+    status: OperatorStatus = OperatorStatus()
 
 
 _GROUP = "machineconfiguration.openshift.io"
@@ -104,4 +133,18 @@ NODES = Resource(_GROUP, {"MachineConfigNode": "machineconfignodes"}, Node)
 POOLS = Resource(_GROUP, {"MachineConfigPool": "machineconfigpools"}, Pool)
 CONFIGURATIONS = Resource(
     "operator.openshift.io", {"MachineConfiguration": "machineconfigurations"}, Configuration
+)
+MACHINE_CONFIGS = Resource(
+    _GROUP,
+    {"MachineConfig": "machineconfigs"},
+    MachineConfig,
+    optional_for="MachineConfigs that were never rendered",
+    metadata_only=True,
+)
+CLUSTER_OPERATORS = Resource(
+    "config.openshift.io",
+    {"ClusterOperator": "clusteroperators"},
+    ClusterOperator,
+    optional_for="its ClusterOperator",
+    names=("machine-config",),
 )

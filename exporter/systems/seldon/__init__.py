@@ -1,6 +1,13 @@
 """Seldon Core 2: how many of the replicas that were asked for can serve?"""
 
-from exporter.model import Family, Judgement, System, View, judges
+from exporter.controllers import (
+    Serves,
+    controller,
+    namespace_option,
+    selector_option,
+    with_controllers,
+)
+from exporter.model import NAMESPACES, Family, Judgement, Option, System, View, judges
 from exporter.systems.seldon.composites import decide_composite, read_members
 from exporter.systems.seldon.models import available_replicas, decide_model, decide_server
 from exporter.systems.seldon.resources import (
@@ -43,12 +50,31 @@ def judge_composite(composite: Pipeline | Experiment, view: View) -> Judgement:
     return Judgement(decide_composite(composite, members), samples)
 
 
-SYSTEM = System(
-    name="seldon",
-    title="Seldon Core 2",
-    judged=judges(MODELS, judge_model)
-    | judges(SERVERS, judge_server)
-    | judges(PIPELINES, judge_composite)
-    | judges(EXPERIMENTS, judge_composite),
-    families=(DESIRED, AVAILABLE, TOTAL, MEMBER_PROGRESS),
+CONTROLLER_SELECTOR = selector_option("seldon", "control-plane=v2-controller-manager")
+CONTROLLER_NAMESPACES = namespace_option("seldon")
+SCHEDULER_SELECTOR = Option(
+    "--seldon.scheduler-selector",
+    "app.kubernetes.io/name=seldon-scheduler",
+    "Label selector for the StatefulSets of Seldon's schedulers.",
+    "selector",
+)
+
+SYSTEM = with_controllers(
+    System(
+        name="seldon",
+        title="Seldon Core 2",
+        judged=judges(MODELS, judge_model)
+        | judges(SERVERS, judge_server)
+        | judges(PIPELINES, judge_composite)
+        | judges(EXPERIMENTS, judge_composite),
+        families=(DESIRED, AVAILABLE, TOTAL, MEMBER_PROGRESS),
+        options=(CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES, SCHEDULER_SELECTOR),
+    ),
+    controller(
+        "Deployment",
+        CONTROLLER_SELECTOR,
+        Serves.CLUSTER_OR_OWN_NAMESPACE,
+        within=CONTROLLER_NAMESPACES,
+    ),
+    controller("StatefulSet", SCHEDULER_SELECTOR, Serves.OWN_NAMESPACE, within=NAMESPACES),
 )

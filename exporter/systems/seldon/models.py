@@ -20,13 +20,21 @@ _READABLE_WORDS = (*_FAILURES, "ModelAvailable", "ModelProgressing", "ModelScale
 def _state_word(model: Model) -> tuple[str, str]:
     """The state word and the error text, which Seldon puts in `message` and `reason`."""
     ready = model.status.condition("ModelReady")
-    return (ready.message, ready.reason) if ready else ("", "")
+    if ready is None:
+        return "", ""
+    # Releases before 2.5 wrote no word for a Model that is ready.
+    return ready.message or ("ModelAvailable" if ready.status == "True" else ""), ready.reason
 
 
-def _by_new_release(model: Model) -> tuple[bool, ...]:
+def _namespace_if_new_release(model: Model) -> tuple[str, ...]:
     status = model.status
     is_new = status.available_replicas is not None or status.modelgw_ready is not None
-    return (True,) if is_new else ()
+    return (model.metadata.namespace,) if is_new else ()
+
+
+def _has_new_release(view: View, namespace: str) -> bool:
+    """Each namespace has a scheduler of its own, so another's Models say nothing of its release."""
+    return namespace in view.keys(MODELS, _namespace_if_new_release)
 
 
 def available_replicas(model: Model, view: View) -> int | None:
@@ -38,9 +46,9 @@ def available_replicas(model: Model, view: View) -> int | None:
         return status.available_replicas
     if _state_word(model)[0] == "ModelAvailable":
         return status.replicas
-    if not status.replicas or status.selector == "server=" or view.keys(MODELS, _by_new_release):
+    if not status.replicas or status.selector == "server=":
         return 0
-    return None
+    return 0 if view.shared(_has_new_release, model.metadata.namespace) else None
 
 
 def decide_model(model: Model, available: int | None) -> Verdict:
@@ -73,11 +81,22 @@ def decide_model(model: Model, available: int | None) -> Verdict:
     if word == "ModelAvailable" and available is not None:
         if available == desired:
             return converged("Available", detail)
+        if _is_autoscaled(model, available):
+            return converged("Autoscaled", f"{detail}, which is within its minimum and maximum")
         if available < desired and model.status.replicas > available:
             return progressing("Loading", detail, progress)
         if 0 < model.spec.min_replicas <= available < desired:
             return degraded("PartiallyScheduled", detail, progress)
     return progressing("StatusStale", f"{detail}; the status is about an earlier spec", progress)
+
+
+def _is_autoscaled(model: Model, available: int) -> bool:
+    """Seldon's autoscaler leaves the spec alone. From 2.9, fewer may mean partly scheduled."""
+    spec = model.spec
+    if not spec.desired or not (spec.min_replicas or spec.max_replicas):
+        return False
+    within = max(spec.min_replicas, 1) <= available <= (spec.max_replicas or available)
+    return within and (available > spec.desired or model.status.available_replicas is None)
 
 
 def decide_server(server: Server) -> Verdict:

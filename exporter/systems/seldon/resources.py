@@ -6,6 +6,8 @@ from exporter.model import NAMESPACES, Conditions, Count, Object, Resource, Shap
 class ScalingSpec(Shape, frozen=True):
     replicas: Count | None = None
     min_replicas: Count = 0
+    # 0 is no limit.
+    max_replicas: Count = 0
 
     @property
     def desired(self) -> int:

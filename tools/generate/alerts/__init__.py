@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tools.generate.alerts import common, gatekeeper, kanister, kudo, mco, seldon
+from tools.generate.alerts import common, controllers, gatekeeper, kanister, kudo, mco, seldon
 from tools.generate.alerts.rules import rule_file
 
 OWN_RULES = {
@@ -16,5 +16,6 @@ OWN_RULES = {
 
 def rule_files() -> Iterable[tuple[str, str]]:
     """Each file's name and text."""
-    groups = {**OWN_RULES, "exporter": common.rules(covered=list(OWN_RULES))}
+    systems = list(OWN_RULES)
+    groups = {**OWN_RULES, "exporter": [*controllers.rules(systems), *common.rules(systems)]}
     return ((f"{name}.rules.yaml", rule_file(name, rules)) for name, rules in groups.items())

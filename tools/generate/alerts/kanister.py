@@ -65,10 +65,10 @@ RULES: list[Rule] = [
         ),
         delay="10m",
         why="Kanister never retries. This is time for a scheduler or a person to run it again.",
-        summary="The newest run of a Kanister action did not succeed.",
+        summary="A Kanister action did not succeed, and no later run did the same work.",
         description=clauses(
             "{{ if $labels.name }}" + OBJECT_NAME + " ended with 0 actions run.",
-            "{{- else }}The newest finished " + _TARGET_NAME + " did not succeed",
+            "{{- else }}A " + _TARGET_NAME + " did not succeed",
             _WHERE + "{{ end }}",
         ),
     ),

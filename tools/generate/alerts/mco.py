@@ -1,6 +1,6 @@
 """Alerts for the Machine Config Operator."""
 
-from tools.generate.alerts.promql import Unconverged, clauses, unless_firing
+from tools.generate.alerts.promql import Unconverged, clauses, nested, recently, unless_firing
 from tools.generate.alerts.rules import Alert, Rule
 from tools.generate.alerts.templates import OBJECT_NAME, PERCENT, REASON, about_object, each, value
 
@@ -16,6 +16,11 @@ _MACHINES = clauses(
     value("min", "mco_pool_updated_machines", ": #"),
     value("max", "mco_pool_machines", " of # machines are updated"),
     value("max", "mco_pool_degraded_machines", ", # degraded") + ".",
+)
+_OPERATOR = 'kind="ClusterOperator"'
+POOL_IS_UPDATING = nested(
+    recently(_UNCONVERGED.state(_POOLS, 'reason="Updating"')),
+    unless_firing("MachineConfigPoolStalled"),
 )
 
 RULES: list[Rule] = [
@@ -61,6 +66,26 @@ RULES: list[Rule] = [
         why="It advances one node at a time, and a slow node takes over an hour.",
         summary="A machine config pool's update has stopped advancing.",
         description=about_object(f"{OBJECT_NAME} has stopped advancing", REASON, _MACHINES),
+    ),
+    Alert(
+        name="MachineConfigOperatorDegraded",
+        severity="warning",
+        comment="An upgrade shows no progress here, so it counts as stuck after two hours unless a "
+        "pool is updating.",
+        expr=clauses(
+            nested(_UNCONVERGED.having(_OPERATOR, _BROKEN)),
+            nested(
+                _UNCONVERGED.of(_OPERATOR),
+                f"and {_UNCONVERGED.name} offset 2h",
+                f"unless on (cluster) {POOL_IS_UPDATING}",
+                unless_firing("ConvergenceStatusUnknown"),
+                function="or ",
+            ),
+        ),
+        delay="30m",
+        why="It fires after MachineConfigPoolDegraded, which names the cause if it is a pool.",
+        summary="The machine-config ClusterOperator is degraded, unavailable or stuck.",
+        description=about_object(f"{OBJECT_NAME} is not converged", f"{REASON}."),
     ),
     Alert(
         name="MachineConfigurationDegraded",

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from exporter import controllers
 from exporter.model.families import OBJECT_LABELS
 from tools.generate.alerts.rules import Record
 
@@ -9,6 +10,8 @@ OBJECT = ", ".join(("cluster", *OBJECT_LABELS))
 # How long a series may be missing before it counts as gone. It covers an exporter's restart, and
 # is shorter than every alert's delay.
 GAP = "4m"
+# An operator's own workloads have the same alerts in every system.
+WORKLOAD, NO_WORKLOAD = (f'kind{sign}"{"|".join(controllers.KINDS)}"' for sign in ("=~", "!~"))
 
 
 def clauses(*parts: str) -> str:
@@ -53,7 +56,7 @@ class Unconverged:
     def __init__(self, name: str, systems: str = "") -> None:
         """`systems` is a matcher, for a series that covers more than the system `name`."""
         self.name = f"convergence:{name}_unconverged:progress"
-        self._systems = systems or f'system="{name}"'
+        self._systems = systems or f'system="{name}", {NO_WORKLOAD}'
         self._scope = "cluster, system" if systems else "cluster"
         self.labels = ", ".join((self._scope, *OBJECT_LABELS))
 

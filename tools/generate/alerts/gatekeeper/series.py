@@ -1,6 +1,7 @@
 """The recorded series that Gatekeeper's alerts read."""
 
 from tools.generate.alerts.promql import (
+    NO_WORKLOAD,
     OBJECT,
     clauses,
     latest,
@@ -78,7 +79,7 @@ RECORDS = [
         UNCONVERGED,
         clauses(
             nested(
-                series("state", SYSTEM, 'state!="converged"'),
+                series("state", SYSTEM, NO_WORKLOAD, 'state!="converged"'),
                 UNLESS_STALE,
                 unless_ignored(),
                 function=f"group by ({OBJECT}) ",
