@@ -10,28 +10,43 @@ groups:
             max_over_time(convergence_watch_up{system="gatekeeper", resource="pods"}[4m])
           ) == 0
 
-      # Clusters whose exporter has just stopped reporting. Their alerts' delays keep running.
+      # Clusters whose exporters have all just stopped reporting. No rule here reads it, but users'
+      # own may.
       - record: convergence:gatekeeper_restarting
         expr: |
           group by (cluster) (max_over_time(convergence_objects{system="gatekeeper"}[4m]))
           unless on (cluster) convergence_objects{system="gatekeeper"}
 
-      # Policies that are neither converged nor ignored, whatever the reason.
+      # Policies that are neither converged nor ignored, with the labels of --object-label. The last
+      # part keeps the series while its exporter restarts.
       - record: convergence:gatekeeper_unconverged
         expr: |
-          group by (cluster, kind, namespace, name) (
-            convergence_state{system="gatekeeper", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
-            unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
-            unless on (cluster, kind, namespace, name) convergence_ignored
+          (
+            (
+              topk by (cluster, kind, namespace, exported_namespace, name) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica, system) (convergence_labels{system="gatekeeper"}))
+              or on (cluster, kind, namespace, exported_namespace, name) group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="gatekeeper", state!="converged"})
+            )
+            and on (cluster, kind, namespace, exported_namespace, name) (
+              convergence_state{system="gatekeeper", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
+              unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
+            )
+            unless on (cluster, kind, namespace, exported_namespace, name) convergence_ignored
           )
-          or (convergence:gatekeeper_unconverged and on (cluster) convergence:gatekeeper_restarting)
+          or on (cluster, kind, namespace, exported_namespace, name) (
+            convergence:gatekeeper_unconverged
+            and on (cluster, kind, namespace, exported_namespace, name) (
+              max_over_time(convergence_state{system="gatekeeper", state!="converged"}[4m])
+              unless on (cluster, job, instance, system) convergence_objects
+              unless on (cluster, kind, namespace, exported_namespace, name) convergence_state{state="converged"}
+            )
+          )
 
       # Policies that some or all admission replicas lack. With --gatekeeper.audit-only no webhook
       # alert reports a policy with no Ready replica, so it counts here.
       - record: convergence:gatekeeper_under_enforced
         expr: |
           convergence:gatekeeper_unconverged
-          and on (cluster, kind, namespace, name) (
+          and on (cluster, kind, namespace, exported_namespace, name) (
             max_over_time(convergence_state{system="gatekeeper", reason=~"UnderEnforced|NotLoaded|TemplateNotCurrent|Terminating|TemplateMissing|FeatureDisabled|NoConstraintKind|BindingPending|NoBinding", kind!="SyncSet"}[4m])
             or (
               max_over_time(convergence_state{system="gatekeeper", reason=~"NoReadyReplicas"}[4m])
@@ -42,21 +57,30 @@ groups:
       # Constraints that would not have denied a request anyway.
       - record: convergence:gatekeeper_lenient
         expr: |
-          group by (cluster, kind, namespace, name) (
+          group by (cluster, kind, namespace, exported_namespace, name) (
             max_over_time(convergence_gatekeeper_constraint_info{admission_action!="deny"}[4m])
           )
-          unless on (cluster, kind, namespace, name) convergence_gatekeeper_constraint_info{admission_action="deny"}
+          unless on (cluster, kind, namespace, exported_namespace, name) convergence_gatekeeper_constraint_info{admission_action="deny"}
 
-      # Each policy that one replica lacks while another has it.
+      # Each policy that one replica lacks while another has it. It reads no record above, so that
+      # its alert is never later than the policies' own.
       - record: convergence:gatekeeper_replica_gaps
         expr: |
-          group by (cluster, kind, namespace, name, gatekeeper_pod) (
+          group by (cluster, kind, namespace, exported_namespace, name, gatekeeper_pod) (
             convergence_gatekeeper_replica_enforcing{role!="audit"} == 0
             and ignoring (gatekeeper_pod) convergence_gatekeeper_enforcing_replicas > 0
             unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
           )
-          and on (cluster, kind, namespace, name) convergence:gatekeeper_under_enforced
-          or (convergence:gatekeeper_replica_gaps and on (cluster) convergence:gatekeeper_restarting)
+          and on (cluster, kind, namespace, exported_namespace, name) convergence_state{system="gatekeeper", reason=~"UnderEnforced|NotLoaded|TemplateNotCurrent"}
+          unless on (cluster, kind, namespace, exported_namespace, name) convergence_ignored
+          or on (cluster, kind, namespace, exported_namespace, name, gatekeeper_pod) (
+            convergence:gatekeeper_replica_gaps
+            and on (cluster, kind, namespace, exported_namespace, name) (
+              max_over_time(convergence_state{system="gatekeeper", state!="converged"}[4m])
+              unless on (cluster, job, instance, system) convergence_objects
+              unless on (cluster, kind, namespace, exported_namespace, name) convergence_state{state="converged"}
+            )
+          )
 
       # Webhooks that are registered and have Ready pods, and still get no requests.
       - record: convergence:gatekeeper_unreachable
@@ -79,8 +103,8 @@ groups:
       - alert: GatekeeperPolicyRejected
         expr: |
           convergence:gatekeeper_unconverged
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict|UnknownAction"}[4m])
-          unless convergence:gatekeeper_lenient
+          and on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict|UnknownAction"}[4m])
+          unless on (cluster, kind, namespace, exported_namespace, name) convergence:gatekeeper_lenient
         # It never heals by itself. This is time for its author to see the error and correct it.
         for: 5m
         labels:
@@ -88,18 +112,19 @@ groups:
         annotations:
           summary: Gatekeeper refuses a policy, for an error or a conflict.
           description: >-
-            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }}/{{ $labels.name }} is refused
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}
             {{- range query (printf "max by (role) (convergence_gatekeeper_expected_replicas{%s,role!='audit'})" $it) }}: 0 of {{ .Value }} {{ .Labels.role }} replicas enforce it as written{{ end }}.
             An earlier version may still run.
           runbook_url: docs/runbooks.md#gatekeeperpolicyrejected
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: GatekeeperPolicyRejected
         expr: |
           convergence:gatekeeper_unconverged
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict|UnknownAction"}[4m])
-          and convergence:gatekeeper_lenient
+          and on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"Rejected|Conflict|UnknownAction"}[4m])
+          and on (cluster, kind, namespace, exported_namespace, name) convergence:gatekeeper_lenient
         # It never heals by itself. This is time for its author to see the error and correct it.
         for: 5m
         labels:
@@ -107,25 +132,33 @@ groups:
         annotations:
           summary: Gatekeeper refuses a policy, for an error or a conflict.
           description: >-
-            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }}/{{ $labels.name }} is refused
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}
             {{- range query (printf "max by (role) (convergence_gatekeeper_expected_replicas{%s,role!='audit'})" $it) }}: 0 of {{ .Value }} {{ .Labels.role }} replicas enforce it as written{{ end }}.
             An earlier version may still run.
           runbook_url: docs/runbooks.md#gatekeeperpolicyrejected
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
-      # The alert about a rejected template stands for its constraints too.
+      # The label enforced_by marks a policy that no stuck replica explains. The alert about a
+      # rejected template stands for its constraints too.
       - alert: GatekeeperUnderEnforced
         expr: |
-          convergence:gatekeeper_under_enforced
-          unless on (cluster, kind, namespace, name) (
+          (
+            (
+              convergence:gatekeeper_under_enforced
+              and on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence:gatekeeper_replica_gaps[4m])
+            )
+            or on (cluster, kind, namespace, exported_namespace, name) label_replace(convergence:gatekeeper_under_enforced, "enforced_by", "none", "", "")
+          )
+          unless on (cluster, kind, namespace, exported_namespace, name) (
             max_over_time(convergence_gatekeeper_template_rejected[4m])
             and on (cluster, template) label_replace(
               ALERTS{alertname="GatekeeperPolicyRejected", kind="ConstraintTemplate"},
               "template", "$1", "name", "(.*)"
             )
           )
-          unless convergence:gatekeeper_lenient
+          unless on (cluster, kind, namespace, exported_namespace, name) convergence:gatekeeper_lenient
         # A new policy reaches every replica in about a second, so five minutes is no rollout.
         for: 5m
         labels:
@@ -133,7 +166,7 @@ groups:
         annotations:
           summary: A Gatekeeper policy is not enforced by every replica.
           description: >-
-            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }}/{{ $labels.name }} is not fully enforced
             {{- range query (printf "max by (role) (convergence_gatekeeper_expected_replicas{%s,role!='audit'} or on () convergence_gatekeeper_expected_replicas{%s})" $it $it) }}:
             {{ range query (printf "min(convergence_gatekeeper_enforcing_replicas{%s,role=%q})" $it .Labels.role) }}{{ .Value }}{{ end }}
@@ -141,19 +174,27 @@ groups:
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0) and on () convergence_state{%s,reason=~'UnderEnforced|NotLoaded|TemplateNotCurrent'}" $it $it) | sortByLabel "gatekeeper_pod" }} {{ .Labels.gatekeeper_pod }} does not.{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperunderenforced
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
-      # The alert about a rejected template stands for its constraints too.
+      # The label enforced_by marks a policy that no stuck replica explains. The alert about a
+      # rejected template stands for its constraints too.
       - alert: GatekeeperUnderEnforced
         expr: |
-          convergence:gatekeeper_under_enforced
-          unless on (cluster, kind, namespace, name) (
+          (
+            (
+              convergence:gatekeeper_under_enforced
+              and on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence:gatekeeper_replica_gaps[4m])
+            )
+            or on (cluster, kind, namespace, exported_namespace, name) label_replace(convergence:gatekeeper_under_enforced, "enforced_by", "none", "", "")
+          )
+          unless on (cluster, kind, namespace, exported_namespace, name) (
             max_over_time(convergence_gatekeeper_template_rejected[4m])
             and on (cluster, template) label_replace(
               ALERTS{alertname="GatekeeperPolicyRejected", kind="ConstraintTemplate"},
               "template", "$1", "name", "(.*)"
             )
           )
-          and convergence:gatekeeper_lenient
+          and on (cluster, kind, namespace, exported_namespace, name) convergence:gatekeeper_lenient
         # A new policy reaches every replica in about a second, so five minutes is no rollout.
         for: 5m
         labels:
@@ -161,7 +202,7 @@ groups:
         annotations:
           summary: A Gatekeeper policy is not enforced by every replica.
           description: >-
-            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }}/{{ $labels.name }} is not fully enforced
             {{- range query (printf "max by (role) (convergence_gatekeeper_expected_replicas{%s,role!='audit'} or on () convergence_gatekeeper_expected_replicas{%s})" $it $it) }}:
             {{ range query (printf "min(convergence_gatekeeper_enforcing_replicas{%s,role=%q})" $it .Labels.role) }}{{ .Value }}{{ end }}
@@ -169,11 +210,12 @@ groups:
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0) and on () convergence_state{%s,reason=~'UnderEnforced|NotLoaded|TemplateNotCurrent'}" $it $it) | sortByLabel "gatekeeper_pod" }} {{ .Labels.gatekeeper_pod }} does not.{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperunderenforced
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: GatekeeperPolicyIneffective
         expr: |
           convergence:gatekeeper_unconverged
-          and on (cluster, kind, namespace, name) (
+          and on (cluster, kind, namespace, exported_namespace, name) (
             max_over_time(convergence_state{system="gatekeeper", reason=~"Ignored|StaleBinding|PartlySynced|Overridden|MatchesNothing|NotCovered|DataNotSynced|ProviderMissing|PartlyCovered|PartlyMatches"}[4m])
             or max_over_time(convergence_state{system="gatekeeper", reason=~"Terminating", kind="SyncSet"}[4m])
           )
@@ -184,17 +226,18 @@ groups:
         annotations:
           summary: A Gatekeeper policy is loaded, but does not do what it says.
           description: >-
-            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }}/{{ $labels.name }} does not have the effect that it declares
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             The status page names the cause and the fix.
           runbook_url: docs/runbooks.md#gatekeeperpolicyineffective
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       # With no audit pod at all, GatekeeperAuditDown stands for every policy.
       - alert: GatekeeperNotAudited
         expr: |
           convergence:gatekeeper_unconverged
-          and on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"NotAudited"}[4m])
+          and on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"NotAudited"}[4m])
           unless on (cluster) max by (cluster) (
             last_over_time(convergence_gatekeeper_ready_replicas{role="audit"}[4m])
             unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
@@ -206,18 +249,19 @@ groups:
         annotations:
           summary: A Gatekeeper policy is enforced at admission, but not audited.
           description: >-
-            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,name=%q" $labels.cluster $labels.kind $labels.namespace $labels.name -}}
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }}/{{ $labels.name }} is not fully audited
             {{- range query (printf "min(convergence_gatekeeper_enforcing_replicas{%s,role='audit'})" $it) }}: {{ .Value }}{{ end }}
             {{- range query (printf "max(convergence_gatekeeper_expected_replicas{%s,role='audit'})" $it) }} of {{ .Value }} audit replicas hold it{{ end }}.
           runbook_url: docs/runbooks.md#gatekeepernotaudited
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: GatekeeperReplicaBehind
         expr: |
           count by (cluster, gatekeeper_pod) (convergence:gatekeeper_replica_gaps)
           and on (cluster, gatekeeper_pod) (
             convergence:gatekeeper_replica_gaps
-            unless on (cluster, kind, namespace, name) convergence:gatekeeper_lenient
+            unless on (cluster, kind, namespace, exported_namespace, name) convergence:gatekeeper_lenient
           )
         # It fires no later than GatekeeperUnderEnforced, so that it can inhibit that alert.
         for: 5m
@@ -226,18 +270,19 @@ groups:
         annotations:
           summary: A Gatekeeper replica answers requests without policies that others have.
           description: >-
-            {{ $it := printf "cluster=%q,gatekeeper_pod=%q" $labels.cluster $labels.gatekeeper_pod -}}
+            {{ $it := printf "cluster=%q,gatekeeper_pod=%q" (or $labels.cluster "") (or $labels.gatekeeper_pod "") -}}
             {{ $labels.gatekeeper_pod }} is Ready, but does not enforce {{ $value }} of
             {{- range query (printf "count(group by (kind, namespace, name) (convergence_gatekeeper_replica_enforcing{%s}))" $it) }} {{ .Value }}{{ else }} its{{ end }}
             policies.
           runbook_url: docs/runbooks.md#gatekeeperreplicabehind
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: GatekeeperReplicaBehind
         expr: |
           count by (cluster, gatekeeper_pod) (convergence:gatekeeper_replica_gaps)
           unless on (cluster, gatekeeper_pod) (
             convergence:gatekeeper_replica_gaps
-            unless on (cluster, kind, namespace, name) convergence:gatekeeper_lenient
+            unless on (cluster, kind, namespace, exported_namespace, name) convergence:gatekeeper_lenient
           )
         # It fires no later than GatekeeperUnderEnforced, so that it can inhibit that alert.
         for: 5m
@@ -246,26 +291,27 @@ groups:
         annotations:
           summary: A Gatekeeper replica answers requests without policies that others have.
           description: >-
-            {{ $it := printf "cluster=%q,gatekeeper_pod=%q" $labels.cluster $labels.gatekeeper_pod -}}
+            {{ $it := printf "cluster=%q,gatekeeper_pod=%q" (or $labels.cluster "") (or $labels.gatekeeper_pod "") -}}
             {{ $labels.gatekeeper_pod }} is Ready, but does not enforce {{ $value }} of
             {{- range query (printf "count(group by (kind, namespace, name) (convergence_gatekeeper_replica_enforcing{%s}))" $it) }} {{ .Value }}{{ else }} its{{ end }}
             policies.
           runbook_url: docs/runbooks.md#gatekeeperreplicabehind
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: GatekeeperWebhookDown
         expr: |
           (
             count by (cluster, role) (
-              group by (cluster, kind, namespace, name, role) (
+              group by (cluster, kind, namespace, exported_namespace, name, role) (
                 last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
-                unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
-                unless on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"EnforcedByBinding"}[4m])
+                unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_ignored[4m])
+                unless on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"EnforcedByBinding"}[4m])
               )
             )
             or 0 * count by (cluster, role) (
-              group by (cluster, kind, namespace, name, role) (
+              group by (cluster, kind, namespace, exported_namespace, name, role) (
                 last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
-                unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+                unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_ignored[4m])
               )
             )
           )
@@ -282,21 +328,22 @@ groups:
           description: >-
             0 {{ $labels.role }} replicas are Ready, {{ if $value }}so none of its {{ $value }} policies is enforced{{ else }}and only bindings enforce its policies{{ end }}.
           runbook_url: docs/runbooks.md#gatekeeperwebhookdown
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: GatekeeperWebhookUnregistered
         expr: |
           (
             count by (cluster, role) (
-              group by (cluster, kind, namespace, name, role) (
+              group by (cluster, kind, namespace, exported_namespace, name, role) (
                 last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
-                unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
-                unless on (cluster, kind, namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"EnforcedByBinding"}[4m])
+                unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_ignored[4m])
+                unless on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence_state{system="gatekeeper", reason=~"EnforcedByBinding"}[4m])
               )
             )
             or 0 * count by (cluster, role) (
-              group by (cluster, kind, namespace, name, role) (
+              group by (cluster, kind, namespace, exported_namespace, name, role) (
                 last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
-                unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+                unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_ignored[4m])
               )
             )
           )
@@ -310,15 +357,16 @@ groups:
           description: >-
             The {{ $labels.role }} is not registered, {{ if $value }}so none of its {{ $value }} policies is enforced{{ else }}and only bindings enforce its policies{{ end }}.
           runbook_url: docs/runbooks.md#gatekeeperwebhookunregistered
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: GatekeeperWebhookUnreachable
         expr: |
           group by (cluster) (
             convergence:gatekeeper_unreachable
             and on (cluster, role) count by (cluster, role) (
-              group by (cluster, kind, namespace, name, role) (
+              group by (cluster, kind, namespace, exported_namespace, name, role) (
                 last_over_time(convergence_gatekeeper_expected_replicas{role!="audit"}[4m])
-                unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+                unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_ignored[4m])
               )
             )
           )
@@ -329,10 +377,11 @@ groups:
         annotations:
           summary: The API server cannot reach Gatekeeper's pods.
           description: >-
-            {{ $it := printf "cluster=%q" $labels.cluster -}}
+            {{ $it := printf "cluster=%q" (or $labels.cluster "") -}}
             Gatekeeper's pods are Ready, but get no requests.
             {{- range query (printf "group by (role) (convergence:gatekeeper_unreachable{%s})" $it) | sortByLabel "role" }} The {{ .Labels.role }} cannot be reached.{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperwebhookunreachable
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: GatekeeperWebhookCertificateExpiring
         expr: |
@@ -346,6 +395,7 @@ groups:
           description: >-
             The API server will stop calling Gatekeeper in {{ $value | humanizeDuration }}, when its CA bundle expires.
           runbook_url: docs/runbooks.md#gatekeeperwebhookcertificateexpiring
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       # While a watch is down, a new constraint would look like a deleted one.
       - alert: GatekeeperReplicaStale
@@ -363,6 +413,7 @@ groups:
           description: >-
             {{ $labels.gatekeeper_pod }} is Ready, and the number of deleted constraints that it still enforces is {{ $value }}.
           runbook_url: docs/runbooks.md#gatekeeperreplicastale
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: GatekeeperWebhookFailingOpen
         expr: |
@@ -378,6 +429,7 @@ groups:
           description: >-
             Calls to {{ $labels.name }} fail, and {{ $value | printf "%.3g" }} requests a second are let in unchecked.
           runbook_url: docs/runbooks.md#gatekeeperwebhookfailingopen
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: GatekeeperAuditDown
         expr: |
@@ -387,7 +439,7 @@ groups:
           ) == 0
           and on (cluster) (
             last_over_time(convergence_gatekeeper_constraint_info[4m])
-            unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+            unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_ignored[4m])
           )
         # There is one audit pod, so every node drain and upgrade leaves none for some minutes.
         for: 15m
@@ -398,6 +450,7 @@ groups:
           description: >-
             0 audit replicas are Ready, so violations that already exist are not found.
           runbook_url: docs/runbooks.md#gatekeeperauditdown
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       # An audit that has never finished leaves no timestamp. That gives the value 0.
       - alert: GatekeeperAuditStale
@@ -406,7 +459,7 @@ groups:
           or (
             0 * group by (cluster) (
               last_over_time(convergence_gatekeeper_constraint_info[4m])
-              unless on (cluster, kind, namespace, name) last_over_time(convergence_ignored[4m])
+              unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_ignored[4m])
             )
             and on (cluster) last_over_time(convergence_gatekeeper_constraint_info[4m] offset 1h)
             unless on (cluster) last_over_time(convergence_gatekeeper_audit_timestamp_seconds[4m])
@@ -420,3 +473,4 @@ groups:
           description: >-
             {{ if $value }}The newest audit result is {{ $value | humanizeDuration }} old.{{ else }}No constraint has an audit result yet.{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperauditstale
+          dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}

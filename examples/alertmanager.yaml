@@ -20,13 +20,13 @@ receivers:
   - name: nobody
 
 inhibit_rules:
-  # A replica that is behind explains the policies that it lacks. A warning never hides a
-  # critical alert.
+  # A replica that is behind explains the policies that it lacks, but none that every replica
+  # lacks. A warning never hides a critical alert.
   - source_matchers: [alertname="GatekeeperReplicaBehind", severity="critical"]
-    target_matchers: [alertname="GatekeeperUnderEnforced"]
+    target_matchers: [alertname="GatekeeperUnderEnforced", enforced_by!="none"]
     equal: [cluster]
   - source_matchers: [alertname="GatekeeperReplicaBehind"]
-    target_matchers: [alertname="GatekeeperUnderEnforced", severity="warning"]
+    target_matchers: [alertname="GatekeeperUnderEnforced", enforced_by!="none", severity="warning"]
     equal: [cluster]
 
   - source_matchers: [alertname=~"GatekeeperWebhookDown|GatekeeperWebhookUnreachable"]
@@ -54,7 +54,7 @@ inhibit_rules:
     equal: [cluster]
   - source_matchers: [alertname="ConvergenceControllerDown", system="kanister"]
     target_matchers: [alertname="KanisterActionSetStalled"]
-    equal: [cluster, namespace]
+    equal: [cluster, namespace, exported_namespace]
   - source_matchers: [alertname="ConvergenceControllerDown", system="mco"]
     target_matchers: [alertname=~"MachineConfigNodeStuck|MachineConfigPoolStalled"]
     equal: [cluster]

@@ -13,6 +13,12 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def without_controls(text: str) -> str:
+    """As `printable`, with a checksum after text that was changed, so that no two become equal."""
+    spelled = printable(text)
+    return text if spelled == text else f"{spelled}…{_checksum(text)}"
+
+
 def json_safe(document: str) -> str:
     """The same compact JSON, with an escape for each character that could steer a terminal."""
     return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", document)
@@ -27,7 +33,11 @@ def clipped(text: str, limit: int) -> str:
     """At most `limit` characters. A checksum keeps long texts with the same start apart."""
     if len(text) <= limit:
         return text
-    return f"{text[: limit - 9]}…{zlib.crc32(text.encode(errors='replace')):08x}"
+    return f"{text[: limit - 9]}…{_checksum(text)}"
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='surrogatepass')):08x}"
 
 
 def counted(number: int, noun: str) -> str:

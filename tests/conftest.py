@@ -1,11 +1,14 @@
 import contextlib
 import json
 import subprocess
+import threading
 
 import pytest
 import yaml
 from hypothesis import settings
 
+from exporter.model.health import Health
+from exporter.web import Access, Routes, Server
 from tests.support import CHART
 from tools.rig.apiserver import ApiServer
 from tools.rig.cluster import Cluster
@@ -106,3 +109,19 @@ def render(helm):
         return by_kind
 
     return rendering
+
+
+@pytest.fixture
+def listen():
+    """Serves a store from this process, and gives the server."""
+    with contextlib.ExitStack() as running:
+
+        def listening(store, health=Health, config=None):
+            server = running.enter_context(
+                Server("127.0.0.1", 0, Routes(store, health), Access(config))
+            )
+            threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+            running.callback(server.shutdown)
+            return server
+
+        yield listening

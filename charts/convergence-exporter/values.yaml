@@ -41,12 +41,14 @@ kanister:
   controllerSelector: ""
   # Options of an action that do not make a run different work, such as a timestamp.
   ignoreOptions: []
-# Kubernetes labels to export in convergence_labels.
+# Kubernetes labels to export in convergence_labels, and to put on the alerts about each object.
 objectLabels: []
 log:
   level: info
   format: json
 extraArgs: []
+# The address at which people open the status page. Alerts and dashboards then link to it.
+externalUrl: ""
 
 # Sized from docs/performance.md: the request fits 10,000 objects, and the limit 50,000.
 resources:
@@ -98,6 +100,8 @@ dashboards:
   labels:
     grafana_dashboard: "1"
   annotations: {}
+  # Grafana's address, which makes each alert's dashboard_url absolute.
+  grafanaUrl: ""
 
 podLabels: {}
 podAnnotations: {}

@@ -93,9 +93,7 @@ def _print(outcome: Outcome, store: Store, form: str, *, show_superseded: bool) 
     for warning in outcome.answer.warnings:
         click.echo(f"warning: {printable(warning)}", err=True)
     if form == "prometheus":
-        text = b"".join(as_text(store.scrape())).decode()
-        # The format has no escape for control characters, so only a terminal gets them changed.
-        _write("\n".join(map(printable, text.split("\n"))) if sys.stdout.isatty() else text)
+        click.echo(b"".join(as_text(store.scrape())), nl=False)
         return
     rows = [row for row in outcome.rows if show_superseded or not row.superseded]
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]

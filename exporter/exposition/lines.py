@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from exporter import limits
 from exporter.model import Family, Sample
-from exporter.text import clipped, encodable
+from exporter.text import clipped, without_controls
 
 Lines: TypeAlias = dict[Family, bytes]
 
@@ -58,6 +58,7 @@ def _templates(family: Family) -> tuple[str, str]:
 
 @lru_cache(maxsize=1024)
 def _escaped(value: str) -> str:
-    if len(value) > limits.LABEL_CHARACTERS or not value.isascii():
-        value = clipped(encodable(value), limits.LABEL_CHARACTERS)
-    return value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    if len(value) > limits.LABEL_CHARACTERS or not value.isprintable():
+        # Labels end up in notifications, so control characters are replaced here, at the source.
+        value = clipped(without_controls(value), limits.LABEL_CHARACTERS)
+    return value.replace("\\", "\\\\").replace('"', '\\"')

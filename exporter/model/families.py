@@ -17,6 +17,8 @@ class Family:
     per_object: bool = True
     # Makes one value of what many objects give for the same labels: value -> how many gave it.
     merge: Callable[[Mapping[float, int]], float] | None = None
+    # Whether it gets the labels chosen by --object-label. Without any, it is not exported.
+    carries_object_labels: bool = False
 
     @property
     def name(self) -> str:
@@ -52,4 +54,9 @@ OBJECTS = Family(
 IGNORED = Family(
     "ignored", "1 while the object's ignore annotation keeps it from alerting.", ("system",)
 )
-LABELS = Family("labels", "1, with the Kubernetes labels chosen by --object-label.", ("system",))
+LABELS = Family(
+    "labels",
+    "1, with the Kubernetes labels chosen by --object-label.",
+    ("system",),
+    carries_object_labels=True,
+)

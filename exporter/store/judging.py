@@ -33,8 +33,10 @@ Rendered: TypeAlias = tuple[Judgement, Lines]
 
 
 @cache
-def labels_family(object_labels: tuple[str, ...]) -> Family:
-    return replace(LABELS, labels=LABELS.labels + tuple(map(label_name, object_labels)))
+def as_exported(family: Family, object_labels: tuple[str, ...]) -> Family:
+    if not family.carries_object_labels:
+        return family
+    return replace(family, labels=family.labels + tuple(map(label_name, object_labels)))
 
 
 class Judge:
@@ -89,10 +91,18 @@ class Judge:
             own = [STATE(1, system, verdict.state, verdict.reason)]
             own += [PROGRESS(verdict.progress, system)]
             own += [IGNORED(1, system)] if ignored else []
-            own += [each for each in judgement.samples if not each[0].merge]
-            if self._object_labels:
-                values = [(metadata.labels or {}).get(key, "") for key in self._object_labels]
-                own.append(labels_family(self._object_labels)(1, system, *values))
+            own += [
+                each
+                for each in judgement.samples
+                if not (each[0].merge or each[0].carries_object_labels)
+            ]
+            if keys := self._object_labels:
+                values = [(metadata.labels or {}).get(key, "") for key in keys]
+                own += [
+                    as_exported(family, keys)(value, *labels, *values)
+                    for family, value, labels in (LABELS(1, system), *judgement.samples)
+                    if family.carries_object_labels
+                ]
             lines = render(own, (kind_label, metadata.namespace, metadata.name))
         if len(verdict.detail) > limits.DETAIL_CHARACTERS:
             detail = clipped(verdict.detail, limits.DETAIL_CHARACTERS)

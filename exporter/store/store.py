@@ -9,10 +9,10 @@ from exporter.exposition.blocks import Block, compress
 from exporter.exposition.lines import header
 from exporter.model import Resource, Settings, System
 from exporter.model.discovery import ServedResources
-from exporter.model.families import IGNORED, OBJECTS, PROGRESS, STATE
+from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
 from exporter.store.answer import Answer, Row
 from exporter.store.feed import Feed, Stream
-from exporter.store.judging import labels_family
+from exporter.store.judging import as_exported
 from exporter.store.system_store import SystemStore
 
 
@@ -26,9 +26,10 @@ class Store:
         self._stores = {
             system: SystemStore(system, settings, object_labels, self._lock) for system in systems
         }
-        common = (STATE, PROGRESS, OBJECTS, IGNORED, labels_family(object_labels))
+        common = (STATE, PROGRESS, OBJECTS, IGNORED, LABELS)
         families = (*common, *(family for system in systems for family in system.families))
-        self._headers = {family: compress(header(family)) for family in families}
+        exported = (as_exported(family, object_labels) for family in families)
+        self._headers = {family: compress(header(family)) for family in exported}
         self._cached_answer: tuple[int, Answer] | None = None
         self._discovery: ServedResources | None = None
         self._fixed_time: float | None = None

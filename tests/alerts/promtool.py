@@ -1,6 +1,7 @@
 """Writes promtool's rule tests from real scrapes, one a minute, and runs them."""
 
 import json
+import re
 import subprocess
 from dataclasses import replace
 
@@ -63,20 +64,55 @@ def expect(expression, minute, *label_sets):
     return {"expr": expression, "eval_time": f"{minute}m", "exp_samples": samples}
 
 
-def run_tests(folder, *tests, annotations=True):
+def changed_rules(change, groups=GROUPS):
+    return [group | {"rules": list(map(change, group["rules"]))} for group in groups]
+
+
+def write_rules(folder, groups):
+    (folder / "rules.json").write_text(json.dumps({"groups": groups}))
+    return str(folder / "rules.json")
+
+
+def hurried_rules(folder, groups=GROUPS):
+    """The shipped rules, with nothing changed but their delays."""
+
+    def hurried(rule):
+        expr = re.sub(r"(:since >= )\d+", r"\g<1>2", rule["expr"])
+        return rule | {"for": "4s", "expr": expr} if "for" in rule else rule
+
+    return [write_rules(folder, changed_rules(hurried, groups))]
+
+
+def run_tests(folder, *tests, annotations=True, groups=GROUPS):
     """Without annotations, whose queries run at every step, long tests are many times faster."""
-    files = RULE_FILES
     if not annotations:
-        bare = [g | {"rules": [r | {"annotations": {}} for r in g["rules"]]} for g in GROUPS]
-        files = [folder / "bare.json"]
-        files[0].write_text(json.dumps({"groups": bare}))
+        groups = changed_rules(lambda rule: rule | {"annotations": {}}, groups)
+    files = [write_rules(folder, groups)]
     suite = {
-        "rule_files": list(map(str, files)),
+        "rule_files": files,
         "evaluation_interval": "1m",
-        "group_eval_order": [group["name"] for group in GROUPS],
+        "group_eval_order": [group["name"] for group in groups],
         "tests": [test | {"interval": "1m"} for test in tests],
     }
     (folder / "suite.json").write_text(json.dumps(suite))
     command = [program("promtool"), "test", "rules", folder / "suite.json"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, (result.stdout + result.stderr)[:5000]
+
+
+def assert_alerts(tmp_path, stories, minutes, groups=GROUPS):
+    """Each story is its spans, then exactly the alerts that it should ever raise."""
+    inputs, checks = [], []
+    for cluster, (spans, *alerts) in stories.items():
+        spans = [*spans, (minutes, spans[-1][1])]
+        inputs += timeline(*spans, cluster=cluster)
+        raised = f"group by (alertname, cluster) ({ever_fired(minutes, cluster=cluster)})"
+        checks.append(
+            expect(raised, minutes, *({"alertname": a, "cluster": cluster} for a in alerts))
+        )
+    run_tests(
+        tmp_path,
+        {"input_series": inputs, "promql_expr_test": checks},
+        annotations=False,
+        groups=groups,
+    )

@@ -117,7 +117,7 @@ FIRINGS = [
            "NeedsLabel/p does not have the effect that it declares (DataNotSynced). "
            "The status page names the cause and the fix."),
     Firing("GatekeeperUnderEnforced", "critical", 5, [make.template("Fresh", []), *links.cluster(pods=links.NO_GENERATE)],
-           {"kind": "ConstraintTemplate", "name": "fresh"},
+           {"kind": "ConstraintTemplate", "name": "fresh", "enforced_by": "none"},
            "ConstraintTemplate/fresh is not fully enforced: 0 of 3 webhook replicas enforce it (NoConstraintKind)."),
     Firing("GatekeeperAuditStale", "warning", 75, [edit(gk.HELD, {"status.auditTimestamp": None}), *gk.FLEET], {},
            "No constraint has an audit result yet."),
@@ -204,6 +204,18 @@ FIRINGS = [
 # fmt: on
 
 
+def dashboard_of(firing):
+    prefixes = {
+        "Gatekeeper": "gatekeeper",
+        "Seldon": "seldon",
+        "Kudo": "kudo",
+        "Kanister": "kanister",
+        "Machine": "mco",
+    }
+    own = [name for prefix, name in prefixes.items() if firing.alert.startswith(prefix)]
+    return own[0] if own else firing.labels.get("system", "overview")
+
+
 def expected(firing, minute, clusters):
     key = (firing.alert, firing.severity)
     (rule,) = [rule for rule in ALERTS if (rule["alert"], rule["labels"]["severity"]) == key]
@@ -214,6 +226,7 @@ def expected(firing, minute, clusters):
                 "summary": rule["annotations"]["summary"],
                 "description": firing.description.format(cluster=cluster),
                 "runbook_url": f"docs/runbooks.md#{firing.alert.lower()}",
+                "dashboard_url": f"/d/convergence-{dashboard_of(firing)}?var-cluster={cluster}",
             },
         }
         for cluster in clusters

@@ -12,6 +12,7 @@ from exporter.systems.gatekeeper.resources import CONSTRAINTS
 from tests.alerts.promtool import (
     HEALTHY,
     PODS_DOWN,
+    assert_alerts,
     ever_fired,
     expect,
     run_tests,
@@ -91,19 +92,6 @@ def test_whatever_stays_unconverged_is_named_and_nothing_else_is(system, tmp_pat
 def alternating(minutes, *scrapes):
     spans = itertools.cycle((minutes, served(items)) for items in scrapes)
     return list(itertools.islice(spans, 130 // minutes))
-
-
-def assert_alerts(tmp_path, stories, minutes):
-    """Each story is its spans, then exactly the alerts that it should ever raise."""
-    inputs, checks = [], []
-    for cluster, (spans, *alerts) in stories.items():
-        spans = [*spans, (minutes, spans[-1][1])]
-        inputs += timeline(*spans, cluster=cluster)
-        raised = f"group by (alertname, cluster) ({ever_fired(minutes, cluster=cluster)})"
-        checks.append(
-            expect(raised, minutes, *({"alertname": a, "cluster": cluster} for a in alerts))
-        )
-    run_tests(tmp_path, {"input_series": inputs, "promql_expr_test": checks}, annotations=False)
 
 
 def test_flips_and_restarts_do_not_restart_the_clock(tmp_path):

@@ -1,29 +1,18 @@
 """From a real API server, through Prometheus and Alertmanager, to a receiver."""
 
-import json
 import time
 
 import yaml
 
 from exporter.demo import objects as make
-from tests.alerts.promtool import GROUPS
+from tests.alerts.promtool import hurried_rules
 from tests.support import EVERYONE, edit, gatekeeper_fleet
 from tools.rig.monitoring import Alertmanager, Prometheus, Receiver, job
 from tools.rig.process import eventually, free_port
 from tools.setup import ROOT
 
 
-def hurried_rules(folder):
-    """The shipped rules, with nothing changed but their delays."""
-    groups = [
-        group | {"rules": [r | {"for": "4s"} if "for" in r else r for r in group["rules"]]}
-        for group in GROUPS
-    ]
-    (folder / "rules.json").write_text(json.dumps({"groups": groups}))
-    return [str(folder / "rules.json")]
-
-
-def test_one_stuck_replica_with_200_policies_is_one_notification(
+def test_one_stuck_replica_with_200_policies_is_one_notification_and_hides_no_other(
     cluster, kubeconfig, serve, tmp_path
 ):
     def policies(pods):
@@ -65,6 +54,18 @@ def test_one_stuck_replica_with_200_policies_is_one_notification(
             eventually(lambda: len(receiver.notifications) > 1, seconds=90)
             eventually(lambda: not alertmanager.api("v2/alerts"))
             assert [each["status"] for each in receiver.notifications] == ["firing", "resolved"]
+
+            # The replica explains what it alone lacks, and not a policy that nobody has loaded.
+            cluster.set_status(policies(EVERYONE[:-1])[0])
+            cluster.create(make.constraint("NeedsLabel", "nowhere", []))
+            eventually(lambda: len(receiver.notifications) == 4, seconds=90)
+            sent = [
+                alert["labels"] for each in receiver.notifications[2:] for alert in each["alerts"]
+            ]
+            assert {labels.get("name") or labels["gatekeeper_pod"] for labels in sent} == {
+                "nowhere",
+                "webhook-c",
+            }
 
 
 def test_failing_open_is_read_from_the_real_api_servers_metrics(cluster, tmp_path):

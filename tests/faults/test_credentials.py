@@ -189,7 +189,8 @@ def test_the_server_is_verified_as_the_kubeconfig_says(cluster, tmp_path, settin
         "check", "--kubeconfig", config, env={"REQUESTS_CA_BUNDLE": str(cluster.server.ca_file)}
     )
     assert (result.returncode, "certificate verify failed" in result.stderr) == (code, bool(code))
-    assert len(result.stderr.splitlines()) == bool(code)
+    errors = [line for line in result.stderr.splitlines() if "was found" not in line]
+    assert len(errors) == bool(code)
 
 
 def test_the_first_files_context_is_current_and_the_flag_overrides_it(

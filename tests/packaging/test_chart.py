@@ -146,7 +146,9 @@ def test_each_alert_has_a_switch_a_delay_and_labels(render):
         "alertLabels": {"team": "ops"},
         "runbookBaseUrl": "https://git.example/",
     }
-    groups = render({"prometheusRule": chosen})["PrometheusRule"][0]["spec"]["groups"]
+    groups = render(
+        {"prometheusRule": chosen, "dashboards": {"grafanaUrl": "https://grafana.example/"}}
+    )["PrometheusRule"][0]["spec"]["groups"]
     rules = [rule for group in groups for rule in group["rules"]]
     changed = [
         (r["for"], r["labels"]) for r in rules if r.get("alert") == "GatekeeperUnderEnforced"
@@ -157,6 +159,7 @@ def test_each_alert_has_a_switch_a_delay_and_labels(render):
     assert {rule["alert"] for rule in ALERTS} - {rule.get("alert") for rule in rules} == {
         "GatekeeperAuditDown"
     }
+    assert rules[-1]["annotations"]["dashboard_url"].startswith("https://grafana.example/d/")
     assert rules[-1]["labels"]["team"] == "ops"
     assert rules[-1]["annotations"]["runbook_url"].startswith(
         "https://git.example/docs/runbooks.md#"
@@ -195,6 +198,10 @@ def test_web_config_reaches_the_pod_the_probes_and_the_service_monitor(render):
     [
         ({"systems": ["argo"]}, '"argo" is not one of'),
         ({"prometheusRule": {"enabled": True, "alerts": {"Typo": {}}}}, 'no alert "Typo"'),
+        (
+            {"prometheusRule": {"enabled": True, "alerts": {"KudoPlanStuck": {"for": "soon"}}}},
+            "not a duration",
+        ),
         ({"webConfig": {"tls": True}}, "tls needs existingSecret"),
     ],
 )

@@ -131,8 +131,15 @@ def test_names_come_back_as_text_and_repeats_give_no_duplicate(plan, names):
             .decode("utf-16", "replace")
         )
 
-    expected = sorted(set(map(as_go_reads, names)))
-    assert found.labels("kudo_plan_status", "plan") == [as_go_reads(plan)]
-    assert found.labels("kudo_phase_status", "phase") == expected
-    assert found.labels("seldon_member_progress_ratio", "member") == expected
-    assert found.labels("kanister_phase_state", "phase") == sorted(map(as_go_reads, names))
+    def spelled(given):
+        controls = {"\n": "\\n", "\t": "\\t", "\x1b": "\\x1b"}
+        return sorted(name.translate(str.maketrans(controls)) for name in given)
+
+    def labels(family, label):
+        return sorted(value.partition("…")[0] for value in found.labels(family, label))
+
+    read = list(map(as_go_reads, names))
+    assert labels("kudo_plan_status", "plan") == spelled([as_go_reads(plan)])
+    assert labels("kudo_phase_status", "phase") == spelled(set(read))
+    assert labels("seldon_member_progress_ratio", "member") == spelled(set(read))
+    assert labels("kanister_phase_state", "phase") == spelled(read)

@@ -92,7 +92,7 @@ def test_the_filter_lives_in_the_url(page, listen):
     page.reload()
     assert names(page) == ["fraud/scorer"]
     page.locator("[data-system=kudo] .converged").click()
-    expect(page.locator("article")).to_contain_text("zookeeper")
+    expect(page.locator("article", has_text="zookeeper")).to_have_count(1)
 
 
 def test_it_refreshes_itself_and_says_when_a_watch_or_the_exporter_is_down(page, listen):

@@ -9,6 +9,7 @@ from statistics import median
 from exporter.demo import objects as make
 from exporter.demo.objects import Json
 from tools.bench.population import Population
+from tools.bench.prometheus import panels, rules
 from tools.bench.subjects import Costs, Subject, count_series, measure
 from tools.rig.scrape import Scrape
 
@@ -151,4 +152,6 @@ def history(population: Population, kubeconfig: Path, size: int, peer: Path | No
         print(f"take {one * 1000:.0f} ms, {one / everything:.3f} of judging them all.")
 
 
-PARTS = {part.__name__: part for part in (mix, scale, rollout, kinds, startup, history)}
+PARTS = {
+    part.__name__: part for part in (mix, scale, rollout, kinds, startup, history, rules, panels)
+}

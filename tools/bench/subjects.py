@@ -1,7 +1,6 @@
 """The two exporters, started and measured in the same way."""
 
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +10,6 @@ from tools.rig.process import Process, direct_session, eventually, free_port
 
 _SCRAPES = 20
 _EVENTS = 1000
-# Less than this share of a core, for a second, is idle.
-_IDLE = 0.01
 
 
 class Subject(Process):
@@ -33,13 +30,10 @@ class Subject(Process):
         super().__init__(
             [*command, f"--kubeconfig={kubeconfig}"], kubeconfig.with_suffix(".log"), checkout
         )
-        self._url = f"http://127.0.0.1:{port}/metrics"
+        self.address = f"127.0.0.1:{port}"
+        self._url = f"http://{self.address}/metrics"
         # Has a sample for each of the mix's Models.
         self._model = b"_model_desired{" if is_ksm else b'_seldon_desired_replicas{kind="Model"'
-
-    def cpu(self) -> float:
-        """Seconds, from Linux's clock for the process: /proc rounds to hundredths."""
-        return time.clock_gettime(~self.popen.pid << 3 | 2)
 
     def scrape(self) -> bytes:
         """Asks for gzip, as Prometheus does. The peer at its default answers without."""
@@ -50,19 +44,6 @@ class Subject(Process):
         with direct_session() as session:
             url = self._url.replace("/metrics", "/readyz")
             eventually(lambda: session.get(url, timeout=300).ok, seconds=300, pause=1)
-
-    def settle(self, seconds: float = 1) -> None:
-        """Wait without scraping, which would be charged to it."""
-        earlier = -1.0
-        while self.cpu() - earlier > _IDLE * seconds:
-            earlier = self.cpu()
-            time.sleep(seconds)
-
-    def spent_on(self, work: Callable[[], object]) -> float:
-        before = self.cpu()
-        work()
-        time.sleep(0.05)  # it may still be closing the connection
-        return self.cpu() - before
 
     def first_scrape(self, size: int) -> bytes:
         self.settle(5)  # the peer pauses some seconds before it starts its watches

@@ -32,16 +32,18 @@ class _Configured(Process):
         self.popen.send_signal(signal.SIGHUP)
 
     def api(self, path: str, **query: Any) -> Any:
-        reply = self._session.get(f"http://{self.address}/api/{path}", params=query, timeout=30)
+        reply = self._session.get(f"http://{self.address}/api/{path}", params=query, timeout=150)
         if not reply.ok:
             raise ValueError(f"{query}: {reply.text}")
         return reply.json()
 
 
 class Prometheus(_Configured):
-    def __init__(self, folder: Path, jobs: Sequence[Json], **config: Any) -> None:
-        every = {"scrape_interval": "1s", "evaluation_interval": "1s"}
-        config |= {"global": every, "scrape_configs": list(jobs)}
+    def __init__(
+        self, folder: Path, jobs: Sequence[Json], every: str = "1s", **config: Any
+    ) -> None:
+        intervals = {"scrape_interval": every, "evaluation_interval": every}
+        config |= {"global": intervals, "scrape_configs": list(jobs)}
         super().__init__("prometheus", folder, config, f"--storage.tsdb.path={folder / 'tsdb'}")
 
     def query(self, expression: str) -> list[Json]:
@@ -81,3 +83,44 @@ class _Notified(BaseHTTPRequestHandler):
         self.server.notifications.append(json.loads(body))
         self.send_response_only(200)
         self.end_headers()
+
+
+class VictoriaMetrics(Process):
+    """Scrapes one exporter each second."""
+
+    def __init__(self, folder: Path, exporter_address: str) -> None:
+        self.address = f"127.0.0.1:{free_port()}"
+        config = {"global": {"scrape_interval": "1s"}, "scrape_configs": [job(exporter_address)]}
+        (folder / "scrape.json").write_text(json.dumps(config))
+        command = [
+            program("victoria-metrics"),
+            f"-httpListenAddr={self.address}",
+            f"-storageDataPath={folder / 'victoria-metrics'}",
+            f"-promscrape.config={folder / 'scrape.json'}",
+            "-search.latencyOffset=1s",
+            "-search.disableCache",
+        ]
+        super().__init__(command, folder / "victoria-metrics.log")
+        with direct_session() as session:
+            self.wait_until(lambda: session.get(f"http://{self.address}/health", timeout=5).ok)
+
+
+class Vmalert(Process):
+    def __init__(self, folder: Path, rules: str, storage: VictoriaMetrics) -> None:
+        self.address = f"127.0.0.1:{free_port()}"
+        self.receiver = Receiver()
+        command = [
+            program("vmalert"),
+            f"-httpListenAddr={self.address}",
+            f"-rule={rules}",
+            f"-datasource.url=http://{storage.address}",
+            f"-remoteWrite.url=http://{storage.address}",
+            f"-notifier.url={self.receiver.url}",
+            *("-evaluationInterval=1s", "-remoteWrite.flushInterval=200ms"),
+            "-datasource.queryStep=1m",
+        ]
+        super().__init__(command, folder / "vmalert.log")
+
+    def stop(self) -> None:
+        super().stop()
+        self.receiver.__exit__()

@@ -1,4 +1,4 @@
-"""Child processes, ports and waiting."""
+"""Child processes and their CPU, ports and waiting."""
 
 import os
 import re
@@ -12,6 +12,8 @@ from typing import Self, TypeVar
 import requests
 
 T = TypeVar("T")
+# Less than this share of a core, for a second, is idle.
+_IDLE = 0.01
 
 
 def free_port() -> int:
@@ -75,6 +77,23 @@ class Process:
     def peak_mib(self) -> float:
         status = Path(f"/proc/{self.popen.pid}/status").read_text()
         return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
+
+    def cpu(self) -> float:
+        """Seconds, from Linux's clock for the process: /proc rounds to hundredths."""
+        return time.clock_gettime(~self.popen.pid << 3 | 2)
+
+    def settle(self, seconds: float = 1) -> None:
+        """Wait without scraping, which would be charged to it."""
+        earlier = -1.0
+        while self.cpu() - earlier > _IDLE * seconds:
+            earlier = self.cpu()
+            time.sleep(seconds)
+
+    def spent_on(self, work: Callable[[], object]) -> float:
+        before = self.cpu()
+        work()
+        time.sleep(0.05)  # it may still be closing the connection
+        return self.cpu() - before
 
     def wait_until(self, check: Callable[[], T], seconds: float = 90) -> T:
         def alive_and_checked() -> T:

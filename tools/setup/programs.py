@@ -24,8 +24,10 @@ DEBIAN = {
     "prometheus-alertmanager": "prometheus-alertmanager",
     "amtool": "prometheus-alertmanager",
     "chromium": "chromium",
+    "victoria-metrics": "victoria-metrics",
+    "vmalert": "victoria-metrics",
 }
-NPM = ["@grafana/schema@12.3.0", "typescript@5.9.3"]
+NPM = ["@grafana/schema@12.3.0", "@grafana/data@12.3.0", "typescript@5.9.3"]
 NODE_MODULES = TOOLS / "npm/node_modules"
 DEBIAN_ROOT = TOOLS / "debian"
 
@@ -117,7 +119,7 @@ def main() -> None:
             _wrap_chromium()
         if "prometheus-alertmanager" in packages:
             _wrap_alertmanager()
-    if not (NODE_MODULES / "typescript").exists():
+    if not (NODE_MODULES / "@grafana/data").exists():
         print("Getting from npm:", ", ".join(NPM), flush=True)
         _install_from_npm(NODE_MODULES.parent)
     for name in (*CONDA_FORGE, *DEBIAN):

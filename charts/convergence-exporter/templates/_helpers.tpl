@@ -60,3 +60,12 @@ timeoutSeconds: 5
 --{{ $system }}.controller-namespace: {{ dig $system "controllerNamespaces" list $.Values.AsMap | default $.Values.namespaces | toJson }}
 {{- end }}
 {{- end }}
+
+{{/* Where the runbooks can be read, or nothing if no value says. */}}
+{{- define "convergence.runbooks" -}}
+{{- if .Values.prometheusRule.runbookBaseUrl -}}
+{{ trimSuffix "/" .Values.prometheusRule.runbookBaseUrl }}/docs/runbooks.md
+{{- else if .Values.externalUrl -}}
+{{ trimSuffix "/" .Values.externalUrl }}/runbooks
+{{- end -}}
+{{- end }}

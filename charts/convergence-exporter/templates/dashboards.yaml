@@ -1,6 +1,7 @@
 {{- $chosen := .Values.dashboards }}
 {{- if $chosen.enabled }}
-{{- range $name := append (include "convergence.systems" . | fromJsonArray) "overview" }}
+{{- $addresses := dict "status_page" (.Values.externalUrl | default "" | trimSuffix "/") "runbooks" (include "convergence.runbooks" .) }}
+{{- range $name := concat (include "convergence.systems" . | fromJsonArray) (list "overview" "object") }}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -13,6 +14,11 @@ metadata:
 data:
   {{- /* Grafana's sidecar puts the files of all ConfigMaps in one folder. */}}
   convergence-{{ $name }}.json: |
-    {{- $.Files.Get (printf "dashboards/%s.json" $name) | trim | nindent 4 }}
+    {{- $dashboard := $.Files.Get (printf "dashboards/%s.json" $name) | fromJson }}
+    {{- range $dashboard.templating.list }}
+      {{- $address := get $addresses .name }}
+      {{- if $address }}{{ $_ := set . "query" $address }}{{ end }}
+    {{- end }}
+    {{- toRawJson $dashboard | nindent 4 }}
 {{- end }}
 {{- end }}

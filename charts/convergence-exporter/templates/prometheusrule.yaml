@@ -3,14 +3,43 @@
 {{- $files := append (include "convergence.systems" . | fromJsonArray) "exporter" }}
 {{- $groups := list }}
 {{- $known := list }}
+{{- $delays := dict }}
+{{- /* How long rules bridge a gap in the data. It must stay shorter than every delay. */}}
+{{- $gap := 240 }}
+{{- range $name, $own := $chosen.alerts }}
+  {{- with (default dict $own).for }}
+    {{- $_ := set $delays $name . }}
+    {{- $gap = min $gap (max 90 (sub (include "convergence.seconds" . | atoi) 60)) }}
+  {{- end }}
+{{- end }}
+{{- /* A replica's alert can inhibit those of its policies only if it fires no later. */}}
+{{- with $delays.GatekeeperUnderEnforced }}
+  {{- if lt (include "convergence.seconds" . | atoi) (include "convergence.seconds" ($delays.GatekeeperReplicaBehind | default "5m") | atoi) }}
+    {{- $_ := set $delays "GatekeeperReplicaBehind" . }}
+  {{- end }}
+{{- end }}
+{{- with $delays.GatekeeperReplicaBehind }}
+  {{- if gt (include "convergence.seconds" . | atoi) (include "convergence.seconds" ($delays.GatekeeperUnderEnforced | default "5m") | atoi) }}
+    {{- $_ := set $delays "GatekeeperUnderEnforced" . }}
+  {{- end }}
+{{- end }}
 {{- range $path, $_ := .Files.Glob "alerts/*.rules.yaml" }}
   {{- range ($.Files.Get $path | fromYaml).groups }}
     {{- $rules := list }}
+    {{- $group := . }}
     {{- range $rule := .rules }}
+      {{- if lt $gap 240 }}
+        {{- $_ := set $rule "expr" (replace "[4m]" (printf "[%ds]" $gap) $rule.expr) }}
+      {{- end }}
       {{- $own := get $chosen.alerts ($rule.alert | default "") | default dict }}
       {{- if $rule.alert }}
         {{- $known = append $known $rule.alert }}
-        {{- $_ := set $rule "for" ($own.for | default $rule.for) }}
+        {{- with get $delays $rule.alert }}
+          {{- include "convergence.setDelay" (dict "rule" $rule "rules" $group.rules "delay" .) }}
+        {{- end }}
+        {{- with $.Values.dashboards.grafanaUrl }}
+          {{- $_ := set $rule.annotations "dashboard_url" (print (trimSuffix "/" .) $rule.annotations.dashboard_url) }}
+        {{- end }}
         {{- range $key, $value := mergeOverwrite (deepCopy $chosen.alertLabels) ($own.labels | default dict) }}
           {{- $_ := set $rule.labels $key (toString $value) }}
         {{- end }}

@@ -45,6 +45,13 @@ INTERVAL = Family(
     Target._fields,
     per_object=False,
 )
+TARGET_LABELS = Family(
+    "kanister_target_labels",
+    "1, with the --object-label labels of the target's newest success, or else its first run.",
+    Target._fields,
+    per_object=False,
+    carries_object_labels=True,
+)
 SUPERSEDED = Family(
     "kanister_superseded_actionsets",
     "ActionSets that later converged runs have superseded.",
@@ -72,6 +79,7 @@ def judge(run: ActionSet, view: View) -> Judgement:
                 FAILING(history.failing, *target),
                 LAST_SUCCESS(history.last_success, *target),
                 INTERVAL(history.interval, *target),
+                TARGET_LABELS(1, *target),
             )
     return Judgement(verdict, samples)
 
@@ -105,6 +113,7 @@ SYSTEM = with_controllers(
             FAILING,
             LAST_SUCCESS,
             INTERVAL,
+            TARGET_LABELS,
             SUPERSEDED,
         ),
         options=(CONTROLLER_SELECTOR, IGNORED_OPTIONS),

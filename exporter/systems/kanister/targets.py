@@ -11,6 +11,10 @@ from exporter.model import State, View, seconds
 from exporter.systems.kanister.resources import ACTION_SETS, IGNORED_OPTIONS, ActionSet, ActionSpec
 from exporter.systems.kanister.verdict import decide
 
+# The actions that are expected to succeed regularly, by name. The alert rules use these too.
+BACKUP, NO_BACKUP = "(?i).*backup.*", "(?i).*(delete|remove|prune|restore).*"
+# A day and some slack. A backup is overdue once this and twice its usual interval have passed.
+OVERDUE_SECONDS = 26 * 3600
 # Enough for a few manual runs not to move the median, and few enough to follow a new schedule.
 _SUCCESSES_FOR_INTERVAL = 8
 

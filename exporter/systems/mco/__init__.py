@@ -40,6 +40,7 @@ MACHINES = (
     Family("mco_pool_unavailable_machines", "Machines that are updating, cordoned or not Ready."),
     Family("mco_pool_degraded_machines", "Machines that failed to apply a config."),
 )
+POOL_INFO = Family("mco_pool_info", "1, with the pool's target config.", ("target_config",))
 PAUSED = Family("mco_pool_paused", "Whether the pool is paused.")
 
 
@@ -55,7 +56,8 @@ def judge_node(node: Node, view: View) -> Judgement:
 
 def judge_pool(pool: Pool, view: View) -> Judgement:
     counts = [family(count) for family, count in zip(MACHINES, pool.status.counts, strict=True)]
-    return Judgement(decide_pool(pool, view), [*counts, PAUSED(pool.spec.paused)])
+    samples = [*counts, PAUSED(pool.spec.paused), POOL_INFO(1, pool.spec.configuration.name)]
+    return Judgement(decide_pool(pool, view), samples)
 
 
 def judge_configuration(configuration: Configuration, view: View) -> Judgement:
@@ -81,7 +83,7 @@ SYSTEM = with_controllers(
         | judges(CONFIGURATIONS, judge_configuration)
         | judges(CLUSTER_OPERATORS, judge_operator),
         supporting=(MACHINE_CONFIGS,),
-        families=(NODE_INFO, NODE_STEP, *MACHINES, PAUSED),
+        families=(NODE_INFO, NODE_STEP, *MACHINES, PAUSED, POOL_INFO),
         options=(CONTROLLER_SELECTOR,),
     ),
     _component("Deployment", names=("machine-config-operator", "machine-config-controller")),

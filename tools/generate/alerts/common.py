@@ -3,17 +3,29 @@
 from collections.abc import Sequence
 
 from tools.generate.alerts.promql import (
+    SYSTEM_OBJECT,
     Unconverged,
     clauses,
+    latest,
     nested,
     recently,
     same_object,
     series,
     unless_firing,
+    while_restarting,
+    with_chosen_labels,
 )
-from tools.generate.alerts.rules import Alert, Rule
-from tools.generate.alerts.templates import OBJECT_NAME, REASON, about_object, each, matchers
+from tools.generate.alerts.rules import Alert, Record, Rule
+from tools.generate.alerts.templates import (
+    ANY_OBJECT_NAME,
+    ENFORCED_NAMESPACE,
+    REASON,
+    about_object,
+    each,
+    matchers,
+)
 
+UNCONVERGED_SINCE = "convergence:unconverged:since"
 _BUILD = "convergence_exporter_build_info"
 _ALWAYS_REPORTED = 'kind!~"Config|ExpansionTemplate|Provider"'
 _FROM_CLUSTER = "{{ with $labels.cluster }} from cluster {{ . }}{{ end }}."
@@ -101,38 +113,53 @@ _EXPORTER = [
 ]
 
 
-def _status_unknown(labels: str) -> Alert:
-    unknown = 'state="unknown"'
+_UNKNOWN_STATE, _NOT_CONVERGED = 'state="unknown"', 'state!="converged"'
+_UNKNOWN = nested(
+    recently(series("state", _UNKNOWN_STATE, 'reason!~"NotReported|NoStatus"')),
+    "or " + recently(series("state", 'reason="NotReported"', _ALWAYS_REPORTED)),
+    function=f"group by ({SYSTEM_OBJECT}) ",
+)
+_UNCONVERGED = nested(
+    series("state", _NOT_CONVERGED), "or " + while_restarting(_NOT_CONVERGED, labels=SYSTEM_OBJECT)
+)
+_RECORDS: list[Rule] = [
+    Record(
+        ENFORCED_NAMESPACE,
+        f"group by (cluster) ({_BUILD})",
+        "This has a namespace only where the ruler adds one to every rule, as OpenShift does.",
+    ),
+    Record(
+        UNCONVERGED_SINCE,
+        nested(
+            UNCONVERGED_SINCE,
+            same_object(
+                "or",
+                f"time() * group by ({SYSTEM_OBJECT}) ({series('state', _NOT_CONVERGED)})",
+                SYSTEM_OBJECT,
+            ),
+        )
+        + "\n"
+        + same_object("and", _UNCONVERGED, SYSTEM_OBJECT),
+        "When each object that is not converged was first seen so. The dashboards show this.",
+    ),
+]
+
+
+def _status_unknown() -> Alert:
     return Alert(
         name="ConvergenceStatusUnknown",
         severity="warning",
-        comment="The exceptions are statuses that the installed release never writes. The last "
-        "part keeps the alert while the exporter restarts.",
+        comment="The exceptions are statuses that the installed release never writes.",
         expr=clauses(
-            nested(
-                recently(series("state", unknown, 'reason!~"NotReported|NoStatus"')),
-                "or " + recently(series("state", 'reason="NotReported"', _ALWAYS_REPORTED)),
-                function=f"group by ({labels}) ",
-            ),
-            same_object(
-                "and",
-                nested(
-                    series("state", 'state!="converged"'),
-                    nested(
-                        recently(series("state", unknown)),
-                        "unless on (cluster, system) convergence_objects",
-                        function="or ",
-                    ),
-                ),
-                labels,
-            ),
-            same_object("unless", recently(series("ignored")), labels),
+            nested(with_chosen_labels(_UNKNOWN, latest(series("labels")), SYSTEM_OBJECT)),
+            same_object("and", _UNCONVERGED, SYSTEM_OBJECT),
+            same_object("unless", recently(series("ignored")), SYSTEM_OBJECT),
         ),
         delay="5m",
         why="While a system is being installed, its kinds arrive over a few rounds of discovery.",
         summary="It cannot be told whether an object is in effect.",
         description=about_object(
-            OBJECT_NAME + " of {{ $labels.system }} cannot be judged", f"{REASON}."
+            ANY_OBJECT_NAME + " of {{ $labels.system }} cannot be judged", f"{REASON}."
         ),
     )
 
@@ -140,7 +167,7 @@ def _status_unknown(labels: str) -> Alert:
 def _not_converged(others: Unconverged) -> list[Rule]:
     name, summary = "ConvergenceObjectNotConverged", "An object is not in effect."
     description = about_object(
-        OBJECT_NAME + " of {{ $labels.system }} is not converged", f"{REASON}."
+        ANY_OBJECT_NAME + " of {{ $labels.system }} is not converged", f"{REASON}."
     )
     return [
         others.record(),
@@ -154,23 +181,24 @@ def _not_converged(others: Unconverged) -> list[Rule]:
             summary=summary,
             description=description,
         ),
-        Alert(
-            name=name,
-            severity="warning",
-            expr=clauses(
-                others.stuck("30m"),
-                others.unless_reason("Paused"),
-                same_object(
-                    "unless",
-                    f'ALERTS{{alertstate="firing", alertname="{name}", severity="critical"}}',
-                    others.labels,
+        *others.stuck(
+            Alert(
+                name=name,
+                severity="warning",
+                expr=clauses(
+                    others.unless_reason("Paused"),
+                    same_object(
+                        "unless",
+                        f'ALERTS{{alertstate="firing", alertname="{name}", severity="critical"}}',
+                        others.labels,
+                    ),
+                    unless_firing("ConvergenceStatusUnknown", labels=others.labels),
                 ),
-                unless_firing("ConvergenceStatusUnknown", labels=others.labels),
-            ),
-            delay="1h",
-            why="Nothing is known of this operator's pace, so the delay is generous.",
-            summary=summary,
-            description=description,
+                delay="1h",
+                why="Nothing is known of this operator's pace, so the delay is generous.",
+                summary=summary,
+                description=description,
+            )
         ),
     ]
 
@@ -178,4 +206,4 @@ def _not_converged(others: Unconverged) -> list[Rule]:
 def rules(covered: Sequence[str]) -> list[Rule]:
     """`covered` names the systems that have rules of their own."""
     others = Unconverged("other", f'system!~"{"|".join(covered)}"')
-    return [*_EXPORTER, _status_unknown(others.labels), *_not_converged(others)]
+    return [*_RECORDS, *_EXPORTER, _status_unknown(), *_not_converged(others)]

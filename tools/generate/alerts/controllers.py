@@ -27,20 +27,23 @@ def rules(systems: Sequence[str]) -> list[Rule]:
             summary="An operator is down, so its objects' statuses are frozen.",
             description=about_object(*_REPLICAS) + ".",
         ),
-        Alert(
-            name="ConvergenceControllerDegraded",
-            severity="warning",
-            comment="While a pool reboots one node after another, the MCO is always a pod short.",
-            expr=clauses(
-                workloads.stuck("30m"),
-                f"unless on (cluster, system) {POOL_IS_UPDATING}",
-                unless_firing(
-                    "ConvergenceControllerDown", "ConvergenceStatusUnknown", labels=workloads.labels
+        *workloads.stuck(
+            Alert(
+                name="ConvergenceControllerDegraded",
+                severity="warning",
+                comment="While a pool reboots its nodes in turn, the MCO is always a pod short.",
+                expr=clauses(
+                    f"unless on (cluster, system) {POOL_IS_UPDATING}",
+                    unless_firing(
+                        "ConvergenceControllerDown",
+                        "ConvergenceStatusUnknown",
+                        labels=workloads.labels,
+                    ),
                 ),
-            ),
-            delay="1h",
-            why="The reboot of a bare-metal host can take half an hour.",
-            summary="An operator's workload is short of pods, or its rollout has stopped.",
-            description=about_object(*_REPLICAS, f"{REASON}."),
+                delay="1h",
+                why="The reboot of a bare-metal host can take half an hour.",
+                summary="An operator's workload is short of pods, or its rollout has stopped.",
+                description=about_object(*_REPLICAS, f"{REASON}."),
+            )
         ),
     ]

@@ -1,6 +1,6 @@
 """Alerts for Kanister. They follow targets, since a failed ActionSet stays for ever."""
 
-from exporter.systems.kanister.targets import Target
+from exporter.systems.kanister.targets import BACKUP, NO_BACKUP, OVERDUE_SECONDS, Target
 from tools.generate.alerts.promql import (
     Unconverged,
     clauses,
@@ -9,23 +9,36 @@ from tools.generate.alerts.promql import (
     recently,
     same_object,
     series,
+    with_chosen_labels,
 )
 from tools.generate.alerts.rules import Alert, Record, Rule
-from tools.generate.alerts.templates import OBJECT_NAME, PERCENT, REASON, about_object, each
+from tools.generate.alerts.templates import (
+    NAMESPACE,
+    OBJECT_NAME,
+    PERCENT,
+    REASON,
+    about_object,
+    each,
+)
 
+BACKUP_ACTIONS = (f'action=~"{BACKUP}"', f'action!~"{NO_BACKUP}"')
 _UNCONVERGED = Unconverged("kanister")
+_TARGET = ", ".join(("cluster", "exported_namespace", *Target._fields))
 _BACKUP_AGE = "convergence:kanister_backup_age:seconds"
 _TARGET_NAME = (
     "{{ $labels.action }} of {{ $labels.object_kind }} "
     "{{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }}"
 )
-_WHERE = "(Blueprint {{ $labels.blueprint }}, ActionSets in {{ $labels.namespace }})."
+_WHERE = "(Blueprint {{ $labels.blueprint }}, ActionSets in " + NAMESPACE + ")."
 
 
 def _by_target(aggregation: str, family: str, *matchers: str) -> str:
-    labels = ", ".join(("cluster", *Target._fields))
     selector = series(f"kanister_target_{family}", *matchers)
-    return nested(latest(selector), function=f"{aggregation} by ({labels}) ")
+    return nested(latest(selector), function=f"{aggregation} by ({_TARGET}) ")
+
+
+def _labelled(expr: str) -> str:
+    return with_chosen_labels(expr, latest(series("kanister_target_labels")), _TARGET)
 
 
 _ENDED_WITHOUT_TARGET = clauses(
@@ -51,8 +64,7 @@ RULES: list[Rule] = [
         + _by_target(
             "max",
             "last_success_timestamp_seconds",
-            'action=~"(?i).*backup.*"',
-            'action!~"(?i).*(delete|remove|prune|restore).*"',
+            *BACKUP_ACTIONS,
         ),
         "The age of the last success of each action that is named like a backup.",
     ),
@@ -61,7 +73,8 @@ RULES: list[Rule] = [
         severity="warning",
         comment="The second part is for an ActionSet that has no target to be named by.",
         expr=clauses(
-            _by_target("min", "failing") + " == 1", nested(_ENDED_WITHOUT_TARGET, function="or ")
+            _labelled(_by_target("min", "failing") + " == 1"),
+            nested(_ENDED_WITHOUT_TARGET, function="or "),
         ),
         delay="10m",
         why="Kanister never retries. This is time for a scheduler or a person to run it again.",
@@ -72,29 +85,35 @@ RULES: list[Rule] = [
             _WHERE + "{{ end }}",
         ),
     ),
-    Alert(
-        name="KanisterActionSetStalled",
-        severity="warning",
-        expr=clauses(_UNCONVERGED.stuck("3h"), _UNCONVERGED.and_having('state="progressing"')),
-        delay="6h",
-        why="A healthy phase that moves a large volume shows no progress for hours.",
-        summary="A Kanister ActionSet has finished no phase for hours.",
-        description=about_object(
-            f"{OBJECT_NAME} has stayed at {PERCENT} of its phases",
-            f"{REASON}.",
-            each(
-                "group by (phase) (convergence_kanister_phase_state{%s,state='running'})",
-                " Phase {{ .Labels.phase }} is running.",
-                sort_by="phase",
+    *_UNCONVERGED.stuck(
+        Alert(
+            name="KanisterActionSetStalled",
+            severity="warning",
+            expr=_UNCONVERGED.and_having('state="progressing"'),
+            delay="6h",
+            why="A healthy phase that moves a large volume shows no progress for hours.",
+            summary="A Kanister ActionSet has finished no phase for hours.",
+            description=about_object(
+                f"{OBJECT_NAME} has stayed at {PERCENT} of its phases",
+                f"{REASON}.",
+                each(
+                    "group by (phase) (convergence_kanister_phase_state{%s,state='running'})",
+                    " Phase {{ .Labels.phase }} is running.",
+                    sort_by="phase",
+                ),
             ),
-        ),
+        )
     ),
     Alert(
         name="KanisterBackupOverdue",
         severity="critical",
         expr=clauses(
-            f"{_BACKUP_AGE} > 26 * 3600",
-            f"unless {_BACKUP_AGE} <= 2 * {_by_target('max', 'success_interval_seconds')}",
+            nested(_labelled(f"{_BACKUP_AGE} > {OVERDUE_SECONDS}")),
+            same_object(
+                "unless",
+                f"{_BACKUP_AGE} <= 2 * {_by_target('max', 'success_interval_seconds')}",
+                _TARGET,
+            ),
         ),
         delay="15m",
         why="The threshold holds the slack. This only waits for a run that is about to finish.",

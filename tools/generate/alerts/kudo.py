@@ -1,6 +1,6 @@
 """Alerts for KUDO."""
 
-from tools.generate.alerts.promql import Unconverged, clauses, unless_firing
+from tools.generate.alerts.promql import Unconverged, unless_firing
 from tools.generate.alerts.rules import Alert, Rule
 from tools.generate.alerts.templates import OBJECT_NAME, PERCENT, REASON, about_object, each
 
@@ -48,21 +48,22 @@ RULES: list[Rule] = [
             f"{OBJECT_NAME} completed", f"{_PLAN}, but its resources are not ready."
         ),
     ),
-    Alert(
-        name="KudoPlanStuck",
-        severity="warning",
-        expr=clauses(
-            _UNCONVERGED.stuck("30m"),
-            unless_firing("KudoPlanFailed", "KudoInstanceNotReady", "ConvergenceStatusUnknown"),
-        ),
-        delay="1h",
-        why="One step can roll a whole stateful set, pod by pod.",
-        summary="A KUDO plan has stopped advancing.",
-        description=about_object(
-            f"{OBJECT_NAME} has stayed at {PERCENT} of the steps of",
-            _PLAN,
-            f"{REASON}.",
-            _UNFINISHED_STEPS,
-        ),
+    *_UNCONVERGED.stuck(
+        Alert(
+            name="KudoPlanStuck",
+            severity="warning",
+            expr=unless_firing(
+                "KudoPlanFailed", "KudoInstanceNotReady", "ConvergenceStatusUnknown"
+            ),
+            delay="1h",
+            why="One step can roll a whole stateful set, pod by pod.",
+            summary="A KUDO plan has stopped advancing.",
+            description=about_object(
+                f"{OBJECT_NAME} has stayed at {PERCENT} of the steps of",
+                _PLAN,
+                f"{REASON}.",
+                _UNFINISHED_STEPS,
+            ),
+        )
     ),
 ]

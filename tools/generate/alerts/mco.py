@@ -2,7 +2,14 @@
 
 from tools.generate.alerts.promql import Unconverged, clauses, nested, recently, unless_firing
 from tools.generate.alerts.rules import Alert, Rule
-from tools.generate.alerts.templates import OBJECT_NAME, PERCENT, REASON, about_object, each, value
+from tools.generate.alerts.templates import (
+    CLUSTER_SCOPED_NAME,
+    PERCENT,
+    REASON,
+    about_object,
+    each,
+    value,
+)
 
 _UNCONVERGED = Unconverged("mco")
 _NODES, _POOLS = 'kind="MachineConfigNode"', 'kind="MachineConfigPool"'
@@ -32,18 +39,21 @@ RULES: list[Rule] = [
         delay="30m",
         why="Drain errors are routine while pods wait for their disruption budgets.",
         summary="A node cannot apply its machine config.",
-        description=about_object(f"{OBJECT_NAME} is degraded", _STEP, f"{REASON}."),
+        description=about_object(f"{CLUSTER_SCOPED_NAME} is degraded", _STEP, f"{REASON}."),
     ),
-    Alert(
-        name="MachineConfigNodeStuck",
-        severity="warning",
-        expr=clauses(_UNCONVERGED.stuck("30m", _NODES), unless_firing("ConvergenceStatusUnknown")),
-        delay="1h",
-        why="A drain, or the reboot of a bare-metal host, can take half an hour.",
-        summary="A node's update has stopped advancing.",
-        description=about_object(
-            f"{OBJECT_NAME} has stayed at {PERCENT} of its update,", _STEP, f"{REASON}."
+    *_UNCONVERGED.stuck(
+        Alert(
+            name="MachineConfigNodeStuck",
+            severity="warning",
+            expr=unless_firing("ConvergenceStatusUnknown"),
+            delay="1h",
+            why="A drain, or the reboot of a bare-metal host, can take half an hour.",
+            summary="A node's update has stopped advancing.",
+            description=about_object(
+                f"{CLUSTER_SCOPED_NAME} has stayed at {PERCENT} of its update,", _STEP, f"{REASON}."
+            ),
         ),
+        _NODES,
     ),
     Alert(
         name="MachineConfigPoolDegraded",
@@ -52,20 +62,24 @@ RULES: list[Rule] = [
         delay="15m",
         why="The controller retries, and a race at the start of an update heals within minutes.",
         summary="A machine config pool is degraded.",
-        description=about_object(f"{OBJECT_NAME} is degraded", REASON, _MACHINES),
+        description=about_object(f"{CLUSTER_SCOPED_NAME} is degraded", REASON, _MACHINES),
     ),
-    Alert(
-        name="MachineConfigPoolStalled",
-        severity="warning",
-        expr=clauses(
-            _UNCONVERGED.stuck("90m", _POOLS),
-            _UNCONVERGED.unless_reason("Paused"),
-            unless_firing("MachineConfigPoolDegraded", "ConvergenceStatusUnknown"),
+    *_UNCONVERGED.stuck(
+        Alert(
+            name="MachineConfigPoolStalled",
+            severity="warning",
+            expr=clauses(
+                _UNCONVERGED.unless_reason("Paused"),
+                unless_firing("MachineConfigPoolDegraded", "ConvergenceStatusUnknown"),
+            ),
+            delay="3h",
+            why="It advances one node at a time, and a slow node takes over an hour.",
+            summary="A machine config pool's update has stopped advancing.",
+            description=about_object(
+                f"{CLUSTER_SCOPED_NAME} has stopped advancing", REASON, _MACHINES
+            ),
         ),
-        delay="3h",
-        why="It advances one node at a time, and a slow node takes over an hour.",
-        summary="A machine config pool's update has stopped advancing.",
-        description=about_object(f"{OBJECT_NAME} has stopped advancing", REASON, _MACHINES),
+        _POOLS,
     ),
     Alert(
         name="MachineConfigOperatorDegraded",
@@ -85,7 +99,7 @@ RULES: list[Rule] = [
         delay="30m",
         why="It fires after MachineConfigPoolDegraded, which names the cause if it is a pool.",
         summary="The machine-config ClusterOperator is degraded, unavailable or stuck.",
-        description=about_object(f"{OBJECT_NAME} is not converged", f"{REASON}."),
+        description=about_object(f"{CLUSTER_SCOPED_NAME} is not converged", f"{REASON}."),
     ),
     Alert(
         name="MachineConfigurationDegraded",
@@ -99,6 +113,6 @@ RULES: list[Rule] = [
         why="Boot images are updated within minutes, but an upgrade restarts the operator that "
         "does it.",
         summary="The Machine Config Operator's own settings are not in effect.",
-        description=about_object(f"{OBJECT_NAME} is not converged", f"{REASON}."),
+        description=about_object(f"{CLUSTER_SCOPED_NAME} is not converged", f"{REASON}."),
     ),
 ]

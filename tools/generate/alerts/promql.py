@@ -1,17 +1,30 @@
-"""The PromQL that rules share. A join takes its operator, and gives one clause of an expression."""
+"""The PromQL that rules share. A join takes its operator, and gives one clause of an expression.
 
+Some rulers show a rule only what its group recorded in the round before. So no rule may depend on
+seeing a record of the same round.
+"""
+
+import re
 import textwrap
+from dataclasses import replace
 
 from exporter import controllers
-from exporter.model.families import OBJECT_LABELS
-from tools.generate.alerts.rules import Record
+from tools.generate.alerts.rules import Alert, Record, Rule
 
-OBJECT = ", ".join(("cluster", *OBJECT_LABELS))
+# Where labels are not honoured, as on OpenShift, an object's namespace is `exported_namespace`.
+OBJECT = "cluster, kind, namespace, exported_namespace, name"
+SYSTEM_OBJECT = f"{OBJECT}, system"
+EXPORTER = "cluster, job, instance"
 # How long a series may be missing before it counts as gone. It covers an exporter's restart, and
 # is shorter than every alert's delay.
 GAP = "4m"
 # An operator's own workloads have the same alerts in every system.
 WORKLOAD, NO_WORKLOAD = (f'kind{sign}"{"|".join(controllers.KINDS)}"' for sign in ("=~", "!~"))
+# The part of a stuck alert's delay that is left to `for`.
+PENDING_MINUTES = 5
+_TARGET_LABELS = (
+    "job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica"
+)
 
 
 def clauses(*parts: str) -> str:
@@ -47,6 +60,33 @@ def unless_ignored(labels: str = OBJECT) -> str:
     return same_object("unless", series("ignored"), labels)
 
 
+def while_restarting(*matchers: str, labels: str = OBJECT) -> str:
+    """The states of an exporter that has just stopped reporting, unless another has the object."""
+    return nested(
+        recently(series("state", *matchers)),
+        f"unless on ({EXPORTER}, system) {series('objects')}",
+        same_object("unless", series("state", 'state="converged"'), labels),
+    )
+
+
+def chosen_labels(selector: str, labels: str) -> str:
+    """One series for each object, with the labels of --object-label, whose names are not known."""
+    dropped = _TARGET_LABELS if "system" in labels else f"{_TARGET_LABELS}, system"
+    return f"topk by ({labels}) (1, max without ({dropped}) ({selector}))"
+
+
+def with_chosen_labels(expr: str, selector: str, labels: str) -> str:
+    """`expr` must have exactly these labels."""
+    joined = nested(
+        chosen_labels(selector, labels), same_object("*", "group_left ()", labels), nested(expr)
+    )
+    return clauses(joined, nested(expr, function=f"or on ({labels}) "))
+
+
+def minutes(duration: str) -> int:
+    return int(duration[:-1]) * {"m": 1, "h": 60}[duration[-1]]
+
+
 class Unconverged:
     """A recorded series with the progress of each object that is not converged.
 
@@ -57,32 +97,39 @@ class Unconverged:
         """`systems` is a matcher, for a series that covers more than the system `name`."""
         self.name = f"convergence:{name}_unconverged:progress"
         self._systems = systems or f'system="{name}", {NO_WORKLOAD}'
-        self._scope = "cluster, system" if systems else "cluster"
-        self.labels = ", ".join((self._scope, *OBJECT_LABELS))
+        self.labels = SYSTEM_OBJECT if systems else OBJECT
+        self._progress = f"max by ({self.labels}) ({series('progress_ratio', self._systems)})"
 
     def state(self, *matchers: str) -> str:
         return series("state", self._systems, *matchers)
 
     def record(self) -> Record:
-        unconverged = clauses(self.state('state!="converged"'), unless_ignored(self.labels))
-        objects = series("objects", self._systems)
+        labels, unconverged = self.labels, 'state!="converged"'
+        objects = f"group by ({labels}) ({self.state(unconverged)})"
+        named = nested(
+            chosen_labels(series("labels", self._systems), labels),
+            same_object("or", objects, labels),
+        )
+        progress = nested(
+            nested(self._progress, same_object("and", self.state(unconverged), labels)),
+            f"or 0 * {objects}",
+        )
+        held = same_object(
+            "and", while_restarting(self._systems, unconverged, labels=labels), labels
+        )
         return Record(
             self.name,
             clauses(
                 nested(
-                    f"max by ({self.labels}) ({series('progress_ratio', self._systems)})",
-                    same_object("and", unconverged, self.labels),
+                    named,
+                    same_object("*", f"group_left () {progress}", labels),
+                    unless_ignored(labels),
                 ),
-                nested(unconverged, function=f"or 0 * group by ({self.labels}) "),
-                nested(
-                    self.name,
-                    f"and on ({self._scope}) {recently(objects)}",
-                    f"unless on ({self._scope}) {objects}",
-                    function="or ",
-                ),
+                nested(self.name, held, function=f"or on ({labels}) "),
             ),
-            "The progress of each object that is not converged, or 0 if it has none. The last part "
-            "keeps the series while the exporter restarts, so that no alert's delay starts again.",
+            "The progress of each object that is not converged, or 0 if it has none, with the "
+            "labels of --object-label. The last part keeps the series while its exporter restarts, "
+            "so that no alert's delay starts again.",
         )
 
     def of(self, matcher: str) -> str:
@@ -98,7 +145,32 @@ class Unconverged:
     def unless_reason(self, reason: str) -> str:
         return same_object("unless", self.state(f'reason="{reason}"'), self.labels)
 
-    def stuck(self, window: str, matcher: str = "") -> str:
-        """The objects that are not advancing. The window is half of the alert's delay."""
-        advancing = f"{self.name} > max_over_time({self.name}[{window}] offset 1m)"
-        return clauses(self.of(matcher), f"unless {advancing}")
+    def stuck(self, alert: Alert, matcher: str = "") -> list[Rule]:
+        """The alert, for objects that meet the clauses in its `expr` and do not advance.
+
+        A ruler expands the annotations of every pending alert in every round, and thousands of
+        objects may be in progress. So a recorded time counts most of the delay, and not `for`.
+        The chart finds and changes the window and the threshold by their form.
+        """
+        labels, objects, delay = self.labels, self.of(matcher), minutes(alert.delay)
+        words = re.findall("[A-Z][a-z]*", alert.name.removeprefix("Convergence"))
+        since = f"convergence:{'_'.join(words).lower()}:since"
+        best = f"max by ({labels}) (max_over_time({objects}[{delay // 2}m] offset 1m))"
+        record = Record(
+            since,
+            clauses(
+                nested(
+                    nested(
+                        since, same_object("unless", nested(self._progress, f"> {best}"), labels)
+                    ),
+                    same_object("or", f"time() * group by ({labels}) ({objects})", labels),
+                ),
+                same_object("and", objects, labels),
+                alert.expr,
+            ),
+            f"When each object that {alert.name} is about last advanced. "
+            f"The alert fires {alert.delay} after that.",
+        )
+        waited = f"time() - {since} >= {(delay - PENDING_MINUTES) * 60}"
+        expr = clauses(objects, same_object("and", waited, labels))
+        return [record, replace(alert, expr=expr, delay=f"{PENDING_MINUTES}m")]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 _COMMENT_WIDTH = 92
+_SYSTEMS_DASHBOARD = '{{ or $labels.system "overview" }}'
+_CLUSTER_VARIABLE = "{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}"
 
 
 @dataclass(frozen=True)
@@ -14,7 +16,7 @@ class Record:
     expr: str
     comment: str
 
-    def lines(self) -> list[str]:
+    def lines(self, group: str) -> list[str]:
         return [*_comment(self.comment), f"- record: {self.name}", *_block("expr: |", self.expr)]
 
 
@@ -30,7 +32,8 @@ class Alert:
     description: str
     comment: str = ""
 
-    def lines(self) -> list[str]:
+    def lines(self, group: str) -> list[str]:
+        dashboard = _SYSTEMS_DASHBOARD if group == "exporter" else group
         return [
             *_comment(self.comment),
             f"- alert: {self.name}",
@@ -43,6 +46,7 @@ class Alert:
             f"    summary: {self.summary}",
             *(f"  {line}" for line in _block("description: >-", self.description)),
             f"    runbook_url: docs/runbooks.md#{self.name.lower()}",
+            f"    dashboard_url: /d/convergence-{dashboard}{_CLUSTER_VARIABLE}",
         ]
 
 
@@ -50,7 +54,7 @@ Rule: TypeAlias = Record | Alert
 
 
 def rule_file(name: str, rules: Iterable[Rule]) -> str:
-    body = "\n\n".join("\n".join(rule.lines()) for rule in rules)
+    body = "\n\n".join("\n".join(rule.lines(name)) for rule in rules)
     return (
         "# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.\n"
         f"groups:\n  - name: convergence-{name}\n    rules:\n{textwrap.indent(body, ' ' * 6)}\n"

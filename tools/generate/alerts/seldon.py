@@ -70,18 +70,20 @@ RULES: list[Rule] = [
     replace(
         _PIPELINE, severity="warning", expr=_UNCONVERGED.having(_COMPOSITES, 'state="degraded"')
     ),
-    Alert(
-        name="SeldonRolloutStuck",
-        severity="warning",
-        expr=clauses(
-            _UNCONVERGED.stuck("15m", 'kind!="Server"'),
-            unless_firing("SeldonModel.+", "SeldonPipelineDegraded", "ConvergenceStatusUnknown"),
+    *_UNCONVERGED.stuck(
+        Alert(
+            name="SeldonRolloutStuck",
+            severity="warning",
+            expr=unless_firing(
+                "SeldonModel.+", "SeldonPipelineDegraded", "ConvergenceStatusUnknown"
+            ),
+            delay="30m",
+            why="One replica of a large model can take many minutes to download and load.",
+            summary="A Seldon rollout has stopped advancing.",
+            description=about_object(
+                f"{OBJECT_NAME} is not converged and has stayed at {PERCENT}", f"{REASON}."
+            ),
         ),
-        delay="30m",
-        why="One replica of a large model can take many minutes to download and load.",
-        summary="A Seldon rollout has stopped advancing.",
-        description=about_object(
-            f"{OBJECT_NAME} is not converged and has stayed at {PERCENT}", f"{REASON}."
-        ),
+        'kind!="Server"',
     ),
 ]

@@ -1,22 +1,32 @@
 """The pieces of Go template that descriptions share. In a query, `%s` stands for the object."""
 
-from exporter.model.families import OBJECT_LABELS
+from tools.generate.alerts.promql import OBJECT
 
-_LABELS = ("cluster", *OBJECT_LABELS)
+ENFORCED_NAMESPACE = "convergence:enforced_namespace"
 
-OBJECT_NAME = "{{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+NAMESPACE = "{{ or $labels.exported_namespace $labels.namespace }}"
+OBJECT_NAME = f"{{{{ $labels.kind }}}} {NAMESPACE}/{{{{ $labels.name }}}}"
+CLUSTER_SCOPED_NAME = "{{ $labels.kind }} {{ $labels.name }}"
+# On OpenShift a cluster-scoped object gets the exporter's namespace, which is not its own.
+ANY_OBJECT_NAME = (
+    "{{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/"
+    "{{ else if $labels.namespace }}"
+    f'{{{{ range query (printf "{ENFORCED_NAMESPACE}{{namespace=%q}}" $labels.namespace) }}}}'
+    "{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }}"
+)
 PERCENT = "{{ $value | humanizePercentage }}"
 
 
 def matchers(*labels: str) -> str:
     """Define `$it`, the matchers that select the series with the alert's own labels."""
     pattern = ",".join(f"{label}=%q" for label in labels)
-    values = " ".join(f"$labels.{label}" for label in labels)
+    # In older releases of vmalert a missing label is nil, which %q cannot print.
+    values = " ".join(f'(or $labels.{label} "")' for label in labels)
     return f'{{{{ $it := printf "{pattern}" {values} -}}}}'
 
 
 def about_object(*parts: str) -> str:
-    return "\n".join((matchers(*_LABELS), *parts))
+    return "\n".join((matchers(*OBJECT.split(", ")), *parts))
 
 
 def each(query: str, text: str, *, otherwise: str = "", sort_by: str = "") -> str:

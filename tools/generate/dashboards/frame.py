@@ -1,61 +1,36 @@
-"""What every dashboard has: variables, links, a grid, and a first row that says if it is stale."""
+"""What every dashboard has: variables, links, annotations and a grid."""
 
 from collections.abc import Sequence
 
 from exporter.demo.objects import Json
-from tools.generate.dashboards.panels import COLOURS, DATASOURCE, mapping, stat, steps, table
-from tools.generate.dashboards.queries import count_of, freshness, unconverged_for
+from tools.generate.dashboards.panels import DATASOURCE, RED
+from tools.generate.dashboards.queries import IN_CLUSTER, own_namespace
 
 _GRID_WIDTH = 24
-# A row is its height, and panels that share the width evenly.
+_HIDDEN = 2
+# A row is its height and its panels. A panel may have a `width`, and the others share the rest.
 Row = tuple[int, Sequence[Json]]
+
+_FIRING = 'alertstate="firing"'
+_OUR_ALERTS = 'alertname=~"(Convergence|Gatekeeper|Seldon|Kudo|Kanister|MachineConfig).+"'
+
+
+def firing(*matchers: str) -> str:
+    return f"ALERTS{{{', '.join((IN_CLUSTER, _OUR_ALERTS, _FIRING, *matchers))}}}"
 
 
 def uid(name: str) -> str:
     return f"convergence-{name}"
 
 
-def headline(*matchers: str) -> list[Row]:
-    """Is anything not in effect, what, and since when?"""
-    fresh = freshness(*matchers)
-    words = {
-        1: ("Current", COLOURS["converged"]),
-        0: ("STALE: a watch is down", COLOURS["failed"]),
-        -1: ("STALE: no exporter", COLOURS["failed"]),
-    }
-    about = "While the data is stale, the panels show old values or none."
-    stats = [stat("Data", about, fresh, mappings=mapping(words), **steps(COLOURS["failed"]))]
-    stats += [
-        stat(
-            state.capitalize(),
-            f"Objects that are {state} now.",
-            count_of(*matchers, f'state="{state}"', fresh=fresh),
-            **steps("transparent", (1, colour)),
-        )
-        for state, colour in COLOURS.items()
-    ]
-    link = {
-        "title": "Open this system's dashboard",
-        "url": f"/d/{uid('${__value.raw}')}?${{__url_time_range}}&${{__all_variables}}",
-    }
-    problems = table(
-        "Not in effect",
-        "Every object that is not converged, and for how long, up to a week. "
-        "The exporter's status page has the operator's error text.",
-        {"since": unconverged_for(*matchers)},
-        ["state", "system", "kind", "namespace", "name", "reason", "cluster"],
-        since={"unit": "dtdurations", "displayName": "for"},
-        system={"links": [link]},
-    )
-    problems["options"]["sortBy"] = [{"displayName": "for", "desc": True}]
-    return [(3, stats), (8, [problems])]
+def wide(width: int, panel: Json) -> Json:
+    return panel | {"width": width}
 
 
-def _variable(label: str, source: str, everything: str) -> Json:
-    query = f"label_values({source}, {label})"
+def variable(name: str, query: str, everything: str) -> Json:
     return {
-        "name": label,
-        "label": label.capitalize(),
+        "name": name,
+        "label": name.capitalize(),
         "type": "query",
         "datasource": DATASOURCE,
         "query": query,
@@ -68,52 +43,68 @@ def _variable(label: str, source: str, everything: str) -> Json:
     }
 
 
-def dashboard(name: str, title: str, rows: Sequence[Row]) -> Json:
+def textbox(name: str, default: str = "") -> Json:
+    return {"name": name, "label": name.capitalize(), "type": "textbox", "query": default}
+
+
+_EXPORTERS = "convergence_exporter_build_info"
+_NAMESPACES = own_namespace(f"convergence_state{{{IN_CLUSTER}}}")
+SCOPE = [
+    # `.*` also matches a lone Prometheus, which has no cluster label.
+    variable("cluster", f"label_values({_EXPORTERS}, cluster)", ".*"),
+    variable("job", f"label_values({_EXPORTERS}{{{IN_CLUSTER}}}, job)", ".+"),
+    variable("instance", f'label_values({_EXPORTERS}{{{IN_CLUSTER}, job=~"$job"}}, instance)', ".+")
+    | {"hide": _HIDDEN},
+    variable("namespace", f"query_result(group by (namespace) ({_NAMESPACES}))", ".*")
+    | {"regex": '/namespace="(.+)"/'},
+]
+# The chart sets these two. Without it, set them in the dashboard's settings.
+_ADDRESSES = [
+    {"name": name, "type": "constant", "query": default, "hide": _HIDDEN}
+    for name, default in (("status_page", ""), ("runbooks", "http://127.0.0.1:10074/runbooks"))
+]
+
+
+def _on_grid(rows: Sequence[Row]) -> list[Json]:
     panels: list[Json] = []
     top = 0
     for height, row in rows:
-        width = _GRID_WIDTH // len(row)
-        for place, panel in enumerate(row):
-            position = {"x": place * width, "y": top, "w": width, "h": height}
+        given = [panel["width"] for panel in row if "width" in panel]
+        share = (_GRID_WIDTH - sum(given)) // max(len(row) - len(given), 1)
+        left = 0
+        for panel in map(dict, row):
+            position = {"x": left, "y": top, "w": panel.pop("width", share), "h": height}
             panels.append({"id": len(panels) + 1, "gridPos": position, **panel})
+            left += position["w"]
         top += height
-    exporters = "convergence_exporter_build_info"
+    return panels
+
+
+def dashboard(
+    name: str, title: str, rows: Sequence[Row], variables: Sequence[Json] = tuple(SCOPE)
+) -> Json:
+    source = {"name": "datasource", "label": "Data source", "type": "datasource"}
+    annotation = {
+        "name": "Critical alerts",
+        "datasource": DATASOURCE,
+        "enable": True,
+        "hide": True,
+        "iconColor": RED,
+        "expr": "group by (cluster, alertname) (" + firing('severity="critical"') + ")",
+        "titleFormat": "{{alertname}} {{cluster}}",
+    }
+    others = {"type": "dashboards", "title": "Systems", "tags": ["convergence"], "asDropdown": True}
     return {
         "uid": uid(name),
         "title": f"Convergence / {title}",
-        "tags": ["convergence"],
+        "tags": ["convergence-object" if name == "object" else "convergence"],
         "editable": False,
         "schemaVersion": 39,
         "graphTooltip": 1,
         "refresh": "1m",
         "time": {"from": "now-6h", "to": "now"},
-        "links": [
-            {
-                "type": "dashboards",
-                "title": "Convergence",
-                "tags": ["convergence"],
-                "asDropdown": False,
-                "includeVars": True,
-                "keepTime": True,
-                "targetBlank": False,
-                "icon": "dashboard",
-                "tooltip": "",
-            }
-        ],
-        "templating": {
-            "list": [
-                {
-                    "name": "datasource",
-                    "label": "Data source",
-                    "type": "datasource",
-                    "query": "prometheus",
-                },
-                # `.*` also matches a lone Prometheus, which has no cluster label.
-                _variable("cluster", exporters, ".*"),
-                _variable("job", f'{exporters}{{cluster=~"$cluster"}}', ".+"),
-                _variable("instance", f'{exporters}{{cluster=~"$cluster", job=~"$job"}}', ".+"),
-                _variable("namespace", 'convergence_state{cluster=~"$cluster"}', ".*"),
-            ]
-        },
-        "panels": panels,
+        "links": [others | {"includeVars": name != "object", "keepTime": True}],
+        "annotations": {"list": [annotation] * (name != "object")},
+        "templating": {"list": [source | {"query": "prometheus"}, *variables, *_ADDRESSES]},
+        "panels": _on_grid(rows),
     }

@@ -1,47 +1,107 @@
 """PromQL pieces. Each query aggregates exporter replicas away, so two count as one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+
+from tools.generate.alerts.templates import ENFORCED_NAMESPACE
 
 OBJECT = "cluster, kind, namespace, name"
-# Cluster-scoped objects stay in view whichever namespaces are chosen.
-IN_NAMESPACE = 'namespace=~"$namespace|"'
+STATES = ("failed", "degraded", "unknown", "progressing", "converged")
+NOT_CONVERGED = 'state!="converged"'
+IN_CLUSTER = 'cluster=~"$cluster"'
+# An object in the chosen namespaces meets one of these, as its labels were honoured or not.
+HONOURED = 'namespace=~"$namespace|", exported_namespace=""'
+MOVED = 'exported_namespace=~"$namespace", exported_namespace!=""'
+_SCOPE = (IN_CLUSTER, 'job=~"$job"', 'instance=~"$instance"')
 
 
 def series(family: str, *matchers: str) -> str:
-    scope = ('cluster=~"$cluster"', 'job=~"$job"', 'instance=~"$instance"')
-    return f"convergence_{family}{{{', '.join((*scope, *matchers))}}}"
+    return f"convergence_{family}{{{', '.join((*_SCOPE, *matchers))}}}"
 
 
 def by(labels: str, family: str, *matchers: str, taking: str = "max") -> str:
     return f"{taking} by ({labels}) ({series(family, *matchers)})"
 
 
-def coded(labels: str, family: str, label: str, words: Iterable[str], *matchers: str) -> str:
-    """The label's value as its place among `words`, from 1, for a timeline to map back."""
-    selectors = (series(family, *matchers, f'{label}="{word}"') for word in words)
-    choices = [f"{place} * {selector}" for place, selector in enumerate(selectors, 1)]
-    return f"min by ({labels}) ({' or '.join(choices)})"
+def relabel(expr: str, label: str, value: str, source: str = "", pattern: str = "") -> str:
+    return f'label_replace({expr}, "{label}", "{value}", "{source}", "{pattern}")'
 
 
-def freshness(*matchers: str) -> str:
-    """1 if all is read; 0 if a watch or discovery is down; -1 if an exporter is gone."""
-    exporters = series("exporter_build_info")
-    gone = f"-group by (cluster) (max_over_time({exporters}[1d]) unless on (cluster) {exporters})"
-    watches = f"{series('watch_up', *matchers)} or {series('discovery_up')}"
-    return f"min({watches} or on (cluster) {gone}) or vector(-1)"
+def joined(expr: str, label: str, separator: str, *sources: str) -> str:
+    names = ", ".join(f'"{source}"' for source in sources)
+    return f'label_join({expr}, "{label}", "{separator}", {names})'
 
 
-def count_of(*matchers: str, fresh: str) -> str:
-    """Zero only while the data is fresh: a stale zero would say that all is well."""
-    objects = by(f"system, {OBJECT}", "state", IN_NAMESPACE, *matchers)
-    return f"count({objects}) or 0 * (({fresh}) == 1)"
+def own_namespace(expr: str) -> str:
+    """Where labels are not honoured, as on OpenShift, `namespace` is the exporter's."""
+    return relabel(expr, "namespace", "$1", "exported_namespace", "(.+)")
 
 
-def unconverged_for(*matchers: str) -> str:
-    """Seconds since each object was last well, up to a week. A gap under 5 minutes is no break."""
-    unwell = series("state", IN_NAMESPACE, 'state!="converged"', *matchers)
-    now = f"max by (system, {OBJECT}) ({unwell})"
-    began = f"{now} unless max by (system, {OBJECT}) (max_over_time({unwell}[5m] offset 1m))"
-    age = f"0 * ({began}) or time() - max_over_time(timestamp({began})[7d:1m]) or 604800 * {now}"
-    labelled = f"max by (system, {OBJECT}, state, reason) ({unwell})"
-    return f"{labelled} * on (system, {OBJECT}) group_left () ({age})"
+def namespaced(labels: str, family: str, *matchers: str, taking: str = "max") -> str:
+    """As `by`, in the chosen namespaces. Cluster-scoped objects stay in view."""
+    honoured, moved = series(family, HONOURED, *matchers), series(family, MOVED, *matchers)
+    return f"{taking} by ({labels}) ({honoured} or {own_namespace(moved)})"
+
+
+def any_scope(labels: str, selector: str) -> str:
+    """For any kind: a cluster-scoped object loses the namespace that OpenShift gave it."""
+    enforced = f'{ENFORCED_NAMESPACE}{{{IN_CLUSTER}, namespace!=""}}'
+    cluster_scoped = f"{selector} and on (cluster, namespace, exported_namespace) {enforced}"
+    bare = relabel(cluster_scoped, "namespace", "")
+    others = own_namespace(
+        f"{selector} unless on (cluster, namespace, exported_namespace) {enforced}"
+    )
+    return f"max by ({labels}) ({bare} or {others})"
+
+
+def numbers(label: str, values: Mapping[str, int]) -> str:
+    """A constant series for each word, to turn a label into a value by a join."""
+    return (
+        "(" + " or ".join(relabel(f"vector({n})", label, word) for word, n in values.items()) + ")"
+    )
+
+
+def coded(expr: str, labels: str, label: str, words: Iterable[str]) -> str:
+    """The label's value as its place among `words`, from 1. `expr` has the value 1."""
+    places = numbers(label, {word: place for place, word in enumerate(words, 1)})
+    return f"min by ({labels}) ({expr} * on ({label}) group_left () {places})"
+
+
+def ranked(expr: str, label: str, words: Iterable[str]) -> str:
+    """Adds the label `rank`, by which a table sorts its rows."""
+    for place, word in enumerate(words):
+        expr = relabel(expr, "rank", str(place), label, word)
+    return expr
+
+
+def dashed(expr: str, *labels: str) -> str:
+    """A link can carry a label only from a column that is there, so an empty one becomes `-`."""
+    for label in labels:
+        expr = relabel(expr, label, "-", label, "")
+    return expr
+
+
+def state_of(labels: str, *matchers: str) -> str:
+    return namespaced(f"{labels}, state", "state", *matchers)
+
+
+def with_state(expr: str, *matchers: str) -> str:
+    """Adds `state` and `rank`. Where exporter replicas differ, one of their states is taken."""
+    states = f"topk by ({OBJECT}) (1, {state_of(OBJECT, *matchers)})"
+    return ranked(f"{expr} * on ({OBJECT}) group_left (state) {states}", "state", STATES)
+
+
+def in_range(labels: str, family: str, *matchers: str, function: str = "max") -> str:
+    """As `namespaced`, over the dashboard's whole range, and so the same at every step."""
+    honoured, moved = (
+        f"{function}_over_time({series(family, place, *matchers)}[$__range] @ end())"
+        for place in (HONOURED, MOVED)
+    )
+    return f"{function} by ({labels}) ({honoured} or {own_namespace(moved)})"
+
+
+def history(labels: str, family: str, label: str, words: Sequence[str], *matchers: str) -> str:
+    """The ten that were worst in the range, less any that always had the last of the words."""
+    unwell = in_range(f"{labels}, {label}", family, f'{label}!="{words[-1]}"', *matchers)
+    worst = f"bottomk(10, {coded(unwell, labels, label, words)})"
+    now = namespaced(f"{labels}, {label}", family, *matchers)
+    return coded(f"({now} and on ({labels}) {worst})", labels, label, words)

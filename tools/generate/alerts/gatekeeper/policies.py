@@ -6,6 +6,7 @@ from tools.generate.alerts.gatekeeper.series import (
     LAGGING,
     LENIENT,
     NO_AUDIT_POD,
+    SHORTFALLS,
     UNCONVERGED,
     UNDER_ENFORCED,
     had_reason,
@@ -21,8 +22,8 @@ _EXPECTED = "convergence_gatekeeper_expected_replicas"
 
 def _warning_if_lenient(alert: Alert) -> list[Alert]:
     return [
-        replace(alert, expr=clauses(alert.expr, f"unless {LENIENT}")),
-        replace(alert, expr=clauses(alert.expr, f"and {LENIENT}"), severity="warning"),
+        replace(alert, expr=clauses(alert.expr, same_object("unless", LENIENT))),
+        replace(alert, expr=clauses(alert.expr, same_object("and", LENIENT)), severity="warning"),
     ]
 
 
@@ -41,8 +42,15 @@ _INEFFECTIVE = (
 _UNDER_ENFORCED = Alert(
     name="GatekeeperUnderEnforced",
     severity="critical",
-    comment="The alert about a rejected template stands for its constraints too.",
-    expr=clauses(UNDER_ENFORCED, same_object("unless", _OF_REJECTED_TEMPLATE)),
+    comment="The label enforced_by marks a policy that no stuck replica explains. The alert "
+    "about a rejected template stands for its constraints too.",
+    expr=clauses(
+        nested(
+            nested(UNDER_ENFORCED, same_object("and", recently(SHORTFALLS))),
+            same_object("or", f'label_replace({UNDER_ENFORCED}, "enforced_by", "none", "", "")'),
+        ),
+        same_object("unless", _OF_REJECTED_TEMPLATE),
+    ),
     delay="5m",
     why="A new policy reaches every replica in about a second, so five minutes is no rollout.",
     summary="A Gatekeeper policy is not enforced by every replica.",

@@ -3,6 +3,7 @@
 from tools.generate.alerts.promql import (
     NO_WORKLOAD,
     OBJECT,
+    chosen_labels,
     clauses,
     latest,
     nested,
@@ -10,6 +11,7 @@ from tools.generate.alerts.promql import (
     same_object,
     series,
     unless_ignored,
+    while_restarting,
 )
 from tools.generate.alerts.rules import Record
 
@@ -22,7 +24,6 @@ UNREACHABLE = "convergence:gatekeeper_unreachable"
 # The reasons for which some replicas are to blame.
 LAGGING = ("UnderEnforced", "NotLoaded", "TemplateNotCurrent")
 _PODS_STALE = "convergence:gatekeeper_pods_stale"
-_RESTARTING = "convergence:gatekeeper_restarting"
 
 UNLESS_STALE = f"unless on (cluster, job, instance) {_PODS_STALE}"
 
@@ -47,11 +48,14 @@ NO_WEBHOOK_POD = none_ready("cluster, role")
 UNREGISTERED = f"max by (cluster, role) ({latest(series('gatekeeper_webhook_registered'))}) == 0"
 
 
-def _kept_through_restart(name: str) -> str:
-    return f"or ({name} and on (cluster) {_RESTARTING})"
+def _kept_through_restart(name: str, labels: str = OBJECT) -> str:
+    held = same_object("and", while_restarting(SYSTEM, _NOT_CONVERGED))
+    return nested(name, held, function=f"or on ({labels}) ")
 
 
 _OBJECTS = series("objects", SYSTEM)
+_NOT_CONVERGED = 'state!="converged"'
+_LAGGING = f'reason=~"{"|".join(LAGGING)}"'
 _NOT_ENFORCED = (
     *("Terminating", "TemplateMissing", "FeatureDisabled", "NoConstraintKind"),
     *("BindingPending", "NoBinding"),
@@ -71,22 +75,31 @@ RECORDS = [
         "keeps a brief drop from clearing alerts, and is shorter than any delay below.",
     ),
     Record(
-        _RESTARTING,
+        "convergence:gatekeeper_restarting",
         clauses(f"group by (cluster) ({recently(_OBJECTS)})", f"unless on (cluster) {_OBJECTS}"),
-        "Clusters whose exporter has just stopped reporting. Their alerts' delays keep running.",
+        "Clusters whose exporters have all just stopped reporting. No rule here reads it, but "
+        "users' own may.",
     ),
     Record(
         UNCONVERGED,
         clauses(
             nested(
-                series("state", SYSTEM, NO_WORKLOAD, 'state!="converged"'),
-                UNLESS_STALE,
+                nested(
+                    chosen_labels(series("labels", SYSTEM), OBJECT),
+                    same_object(
+                        "or", f"group by ({OBJECT}) ({series('state', SYSTEM, _NOT_CONVERGED)})"
+                    ),
+                ),
+                same_object(
+                    "and",
+                    nested(series("state", SYSTEM, NO_WORKLOAD, _NOT_CONVERGED), UNLESS_STALE),
+                ),
                 unless_ignored(),
-                function=f"group by ({OBJECT}) ",
             ),
             _kept_through_restart(UNCONVERGED),
         ),
-        "Policies that are neither converged nor ignored, whatever the reason.",
+        "Policies that are neither converged nor ignored, with the labels of --object-label. The "
+        "last part keeps the series while its exporter restarts.",
     ),
     Record(
         UNDER_ENFORCED,
@@ -128,10 +141,12 @@ RECORDS = [
                 UNLESS_STALE,
                 function=f"group by ({OBJECT}, gatekeeper_pod) ",
             ),
-            same_object("and", UNDER_ENFORCED),
-            _kept_through_restart(SHORTFALLS),
+            same_object("and", series("state", SYSTEM, _LAGGING)),
+            unless_ignored(),
+            _kept_through_restart(SHORTFALLS, f"{OBJECT}, gatekeeper_pod"),
         ),
-        "Each policy that one replica lacks while another has it.",
+        "Each policy that one replica lacks while another has it. It reads no record above, so "
+        "that its alert is never later than the policies' own.",
     ),
     Record(
         UNREACHABLE,
