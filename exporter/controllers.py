@@ -7,24 +7,29 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from exporter.model import (
+    Command,
     Count,
+    Explanation,
     Family,
     Judgement,
     Object,
     Option,
     Resource,
     Shape,
+    State,
     Summary,
     System,
     Verdict,
     View,
     converged,
     failed,
+    kubectl,
     progressing,
 )
 
 GROUP = "apps"
 KINDS = ("Deployment", "StatefulSet", "DaemonSet")
+_LOGS_SUGGESTED = 2
 
 DESIRED = Family(
     "controller_desired_replicas", "Replicas that an operator's own workload asks for.", ("system",)
@@ -125,6 +130,7 @@ def with_controllers(system: System, *controllers: Controller) -> System:
         judged={**system.judged, **{each.workloads: judge for each in controllers}},
         families=(*system.families, *FAMILIES),
         summarize=partial(_summarize, system, controllers),
+        guide=replace(system.guide, explain=partial(_explain, system, controllers)),
     )
 
 
@@ -159,7 +165,55 @@ def _summarize(system: System, controllers: tuple[Controller, ...], view: View) 
         for namespace in set[str]().union(*causes)
     }
     notes = dict.fromkeys(_not_found(system, controllers, view))
-    return Summary(summary.samples, [*summary.warnings, *notes], summary.problems, frozen)
+    warnings = [*summary.warnings, *notes]
+    return Summary(summary.samples, warnings, summary.problems, frozen, summary.roles)
+
+
+def _explain(
+    system: System,
+    controllers: tuple[Controller, ...],
+    subject: Object,
+    verdict: Verdict,
+    view: View,
+) -> Explanation:
+    """Adds the operator's logs, unless the system names logs that are more to the point."""
+    if isinstance(subject, Workload):
+        return Explanation((), _workload_commands(subject, verdict))
+    sections, commands = system.guide.explain(subject, verdict, view)
+    if verdict.state is State.CONVERGED or any("logs" in each.words for each in commands):
+        return Explanation(sections, commands)
+    serving = [
+        workload
+        for each in controllers
+        for workload in sorted(view.all(each.workloads), key=_describe)
+        if workload.kind != "DaemonSet"
+        and (
+            each.serves is not Serves.OWN_NAMESPACE
+            or workload.metadata.namespace == subject.metadata.namespace
+        )
+    ]
+    serving.sort(key=lambda each: each.metadata.namespace != subject.metadata.namespace)
+    return Explanation(sections, [*commands, *map(_logs, serving[:_LOGS_SUGGESTED])])
+
+
+def _logs(workload: Workload) -> Command:
+    name, namespace = workload.metadata.name, workload.metadata.namespace
+    words = ("logs", f"{workload.kind.lower()}/{name}", "--all-containers", "--tail=50")
+    return kubectl(f"Read the log of {name}", *words, namespace=namespace)
+
+
+def _workload_commands(workload: Workload, verdict: Verdict) -> list[Command]:
+    if verdict.state is State.CONVERGED:
+        return []
+    name = f"{workload.kind.lower()}/{workload.metadata.name}"
+    run = partial(kubectl, namespace=workload.metadata.namespace)
+    if not workload.counts.desired and workload.kind != "DaemonSet":
+        return [run("Start it again", "scale", name, "--replicas=1")]
+    return [
+        run("See its events", "describe", name),
+        run("Find the pods that are not ready", "get", "pods", "-o", "wide"),
+        _logs(workload),
+    ]
 
 
 def _frozen_by(controller: Controller, view: View) -> dict[str, str]:

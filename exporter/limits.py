@@ -8,6 +8,11 @@ EVENT_BYTES = 16 * MIB
 PAGE_BYTES = 64 * MIB
 # kubectl prints about 5 kB an object, so this holds 100,000 in one file.
 DUMP_BYTES = 512 * MIB
+# A must-gather of a large cluster unpacks to a few GiB, most of it logs, in some 50,000 files.
+ARCHIVE_BYTES = 16_384 * MIB
+ARCHIVE_MEMBERS = 500_000
+# A ConfigMap, in which the chart puts them, holds no more.
+RULES_BYTES = 1 * MIB
 # The deepest real objects, CRDs with their schemas, stay under 100 levels.
 NESTING = 200
 # Hand-written YAML repeats a few blocks. Only a bomb repeats a million values.
@@ -18,6 +23,14 @@ SERIES_PER_OBJECT = 2_000
 LABEL_CHARACTERS = 512
 # Error text can hold a whole command's output.
 DETAIL_CHARACTERS = 2_000
+# Enough to show that an object flaps, and what it was before that.
+CHANGES_PER_OBJECT = 10
+# Lines a minute. A Gatekeeper rollout changes the state of every policy, twice.
+LOGGED_CHANGES = 100
+# A search is a few words, or a pasted error.
+QUERY_CHARACTERS = 1_000
+# Pages are made one at a time, and so are password checks. Those that wait hold a connection.
+WAITING_REQUESTS = 10
 # A few Prometheus servers, the probes and a room full of people.
 CONNECTIONS = 100
 # A request is a few hundred bytes, and the largest answer a few MiB.

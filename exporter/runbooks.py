@@ -8,6 +8,8 @@ _INEFFECTIVE = (
     "ProviderMissing|PartlyCovered|PartlyMatches"
 )
 FALLBACK = "ConvergenceObjectNotConverged"
+# The one fault that belongs to no object.
+FOR_OTHER_PROBLEMS = "GatekeeperReplicaStale"
 # The first pattern that matches all of `system/kind/state/reason` wins. PromQL reads these too.
 PATTERNS = (
     (".*/unknown/.*", "ConvergenceStatusUnknown"),

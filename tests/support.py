@@ -14,7 +14,7 @@ from exporter.dumps.documents import unwrap
 from exporter.exposition.blocks import as_text
 from exporter.model import Settings
 from exporter.store import Store
-from exporter.systems import SYSTEMS
+from exporter.systems import build_systems
 from tools.rig.scrape import Scrape
 from tools.setup import ROOT
 
@@ -126,7 +126,8 @@ def gatekeeper_fleet():
 
 
 def new_store(settings=None, labels=()):
-    return Store(list(SYSTEMS.values()), Settings(settings), labels)
+    chosen = Settings(settings)
+    return Store(build_systems(chosen), chosen, labels)
 
 
 def load(items, settings=None, labels=(), unserved=()):

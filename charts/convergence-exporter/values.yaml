@@ -15,8 +15,14 @@ podDisruptionBudget:
 
 # Empty for all systems. RBAC, rules and dashboards follow this list.
 systems: []
-# Empty for all namespaces. Otherwise Seldon, KUDO and Kanister get Roles there, and no more.
+# Empty for all namespaces. Otherwise Seldon, KUDO, Kanister and `kinds` get Roles there, and no more.
 namespaces: []
+# More kinds to judge, each as PLURAL.GROUP. See docs/systems/custom.md.
+kinds: []
+# The same, for those that are cluster-scoped. It matters only when `namespaces` is set.
+clusterScopedKinds: []
+# CEL rules, as a list or as a file's text. If a kind's plural is irregular, put it in `kinds` too.
+rules: []
 gatekeeper:
   # Set it, and Pods, Deployments and Services can be read there alone instead of in the whole cluster.
   namespace: ""

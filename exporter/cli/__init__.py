@@ -13,6 +13,7 @@ from exporter.cli.dump import dump
 from exporter.cli.serve import demo, serve
 from exporter.cluster.errors import ClusterError
 from exporter.dumps import DumpError
+from exporter.model.system import SettingsError
 from exporter.text import printable
 from exporter.web import WebConfigError
 
@@ -41,6 +42,13 @@ def main() -> NoReturn:
     runtime.exit_now(run(sys.argv[1:]))
 
 
+def kubectl_plugin() -> NoReturn:
+    """`kubectl convergence` takes the same commands, and with none it is `check`."""
+    if not {*sys.argv[1:2]} & {*command.commands, "--version"}:
+        sys.argv.insert(1, "check")
+    main()
+
+
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and give its exit code."""
     try:
@@ -53,7 +61,7 @@ def run(arguments: Sequence[str]) -> int:
         error.show()
     except click.ClickException as error:
         _print_error(error.format_message())
-    except (ClusterError, DumpError, WebConfigError) as error:
+    except (ClusterError, DumpError, SettingsError, WebConfigError) as error:
         _print_error(str(error))
     except OSError as error:
         _print_error(f"cannot write the answer: {error.strerror}")

@@ -28,7 +28,8 @@ def dump(shared: SharedFlags) -> int:
     health = snapshot.health
     if not health.watches and not health.problems:
         names = ", ".join(system.name for system in systems)
-        raise click.ClickException(f"nothing to dump: the cluster has none of {names}")
+        causes = "".join(f"; {each}" for each in health.warnings)
+        raise click.ClickException(f"nothing to dump: the cluster has none of {names}{causes}")
     sys.stdout.buffer.writelines(snapshot.text)
     sys.stdout.buffer.flush()
     for warning in (*health.problems, *health.skipped):

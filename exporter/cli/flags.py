@@ -66,14 +66,14 @@ class SharedFlags:
     settings: Settings
     object_labels: tuple[str, ...]
 
-    def make_store(self) -> Store:
+    def make_store(self, kept_labels: tuple[str, ...] = ()) -> Store:
         keys: dict[str, str] = {}
         for key in self.object_labels:
             name = label_name(key)
             if (other := keys.setdefault(name, key)) != key:
                 raise click.UsageError(f"--object-label {other} and {key} both give {name}")
         systems = build_systems(self.settings, self.systems)
-        return Store(systems, self.settings, tuple(keys.values()))
+        return Store(systems, self.settings, tuple(keys.values()), kept_labels)
 
     def live_only_flags(self) -> list[str]:
         return [option.flag for option in _options() if option.live_only and self.settings[option]]

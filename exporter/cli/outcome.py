@@ -1,67 +1,58 @@
-"""What `check` was asked about, and whether the answer passes."""
+"""The answer to what `check` was asked, and whether it passes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
+from exporter.cli.absence import judged_reads, why_absent
+from exporter.cli.selection import Selection, Target, describe_skipped
 from exporter.model import State
+from exporter.model.discovery import ApiResource
 from exporter.model.health import Health
 from exporter.store import Answer, Row, Store
 
 
 @dataclass(frozen=True)
-class Name:
-    kind: str
-    name: str
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        found = re.fullmatch("([^/]+)/([^/]+)", text)
-        if not found:
-            raise ValueError(
-                f"{text!r} is not KIND/NAME, such as K8sRequiredLabels/must-have-owner"
-            )
-        return cls(found[1], found[2])
-
-    def __str__(self) -> str:
-        return f"{self.kind}/{self.name}"
-
-    def matches(self, row: Row) -> bool:
-        if row.name != self.name:
-            return False
-        word, _, group = self.kind.lower().partition(".")
-        singular, plural = row.api_kind.lower(), row.resource.partition(".")[0]
-        spellings = (singular, plural, f"{singular}s", f"{singular}es", f"{singular[:-1]}ies")
-        return word in spellings and group in ("", row.group)
-
-
-@dataclass(frozen=True)
 class Outcome:
+    store: Store
     rows: list[Row]
-    missing: list[Name]
+    # The rows that were named. Each is judged as itself, even if it is ignored or superseded.
+    named: frozenset[tuple[str, ...]]
+    # A sentence for each target that was not found.
+    missing: list[str]
     # What could not be read, and might have changed the answer.
     unread: list[str]
     notes: list[str]
     # Faults that belong to none of the rows.
     problems: list[str]
-    named: bool
 
     @property
-    def answer(self) -> Answer:
-        absent = [f"{name} does not exist" for name in self.missing]
-        return Answer(self.rows, absent + self.unread + self.notes, self.problems)
+    def warnings(self) -> list[str]:
+        return self.missing + self.unread + self.notes
+
+    def as_json(self, rows: list[Row]) -> bytes:
+        return Answer(rows, self.warnings, self.problems).as_json()
 
     @property
     def is_empty(self) -> bool:
         return not (self.rows or self.missing or self.problems)
 
+    def counts(self, row: Row) -> bool:
+        return not row.superseded or _identity(row) in self.named
+
     @property
     def failing(self) -> list[Row]:
-        """An object that was named is judged as itself, even if it is ignored or superseded."""
-        if self.named:
-            return [row for row in self.rows if row.verdict.state is not State.CONVERGED]
-        return [row for row in self.rows if row.needs_attention and not row.ignored]
+        return [
+            row
+            for row in self.rows
+            if row.verdict.state is not State.CONVERGED
+            and (_identity(row) in self.named or not (row.superseded or row.ignored))
+        ]
+
+    @property
+    def beyond_waiting(self) -> list[Row]:
+        """The failing rows that only an edit can mend."""
+        final = {system.name: system.guide.final_reasons for system in self.store.systems}
+        return [row for row in self.failing if row.verdict.reason in final[row.system]]
 
     @property
     def passed(self) -> bool:
@@ -72,28 +63,67 @@ class Outcome:
 
 def assess(
     store: Store,
-    names: Sequence[Name],
+    selection: Selection,
     health: Health,
     unread: Sequence[str] = (),
     notes: Sequence[str] = (),
+    *,
+    saved: bool = False,
 ) -> Outcome:
-    answer = store.answer()
-    rows = [row for row in answer.rows if not names or any(name.matches(row) for name in names)]
-    missing = [name for name in names if not any(map(name.matches, rows))]
-    # Named objects are not held up by what cannot be read of other systems.
-    involved = {row.system for row in rows} if names and not missing else None
-    elsewhere = [w for w in health.watches if involved is not None and w.system not in involved]
-    relevant = [w for w in health.watches if involved is None or w.system in involved]
-    health = replace(health, watches=relevant)
-    aside = Health(watches=elsewhere).problems + (answer.problems if names else [])
+    answer, reads = store.answer(), judged_reads(store)
+    targets, skipped = selection.targets(store)
+    rows = [row for row in answer.rows if selection.selects(row.subject.metadata.labels)]
+    named: set[tuple[str, ...]] = set()
+    missing, aside = [], [describe_skipped(skipped)] if skipped else []
+    if selection.typed or selection.manifests:
+        kinds = {(read.kind.group, read.kind.kind): read.kind for read in reads}
+        found = _find(targets, answer.rows if selection.manifests else rows, kinds)
+        chosen = {_identity(row) for each in found.values() for row in each}
+        named = {_identity(row) for target in found if target.name for row in found[target]}
+        rows = [row for row in answer.rows if _identity(row) in chosen]
+        # What was asked about is not held up by what cannot be read of other systems.
+        involved = {row.system for row in rows}
+        for target in (each for each in targets if not (each.name and found[each])):
+            its_reads = [read for read in reads if read.kind.is_called(target.kind)]
+            involved |= {read.system.name for read in its_reads}
+            if target.name or not its_reads:
+                missing.append(f"{target} {why_absent(target, its_reads, store, health, saved)}")
+        aside += Health(watches=[w for w in health.watches if w.system not in involved]).problems
+        health = replace(health, watches=[w for w in health.watches if w.system in involved])
+    aside += answer.problems if selection.is_narrow else []
     return Outcome(
+        store,
         rows,
+        frozenset(named),
         missing,
         unread=[*health.problems, *unread],
         notes=[*aside, *answer.warnings, *health.skipped, *notes],
-        problems=_frozen(rows) if names else answer.problems,
-        named=bool(names),
+        problems=_frozen(rows) if selection.is_narrow else answer.problems,
     )
+
+
+def _identity(row: Row) -> tuple[str, ...]:
+    return row.system, row.kind, row.namespace, row.name
+
+
+def _find(
+    targets: list[Target], rows: list[Row], kinds: dict[tuple[str, str], ApiResource]
+) -> dict[Target, list[Row]]:
+    by_name: dict[str, list[Row]] = {}
+    for row in rows:
+        by_name.setdefault(row.name, []).append(row)
+    found = {}
+    for target in targets:
+        matches: dict[tuple[str, ...], Row] = {}
+        for row in by_name.get(target.name, ()) if target.name else rows:
+            kind = kinds.get((row.group, row.api_kind))
+            if kind and target.matches(kind, row):
+                # An operator's workload is its system's, even if its whole kind is judged too.
+                key = (row.group, row.api_kind, row.namespace, row.name)
+                if key not in matches or row.kind == row.api_kind:
+                    matches[key] = row
+        found[target] = list(matches.values())
+    return found
 
 
 def _frozen(rows: list[Row]) -> list[str]:

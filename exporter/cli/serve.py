@@ -12,6 +12,7 @@ from exporter.cli import logs, values
 from exporter.cli.flags import SharedFlags, flag, shared_flags
 from exporter.demo import Demo
 from exporter.live import Monitor, Timing
+from exporter.store.change_log import ChangeLog
 from exporter.web import Access, Routes, Server
 
 log = logging.getLogger(__name__)
@@ -62,6 +63,7 @@ def serve(
     monitor = Monitor(shared.make_credentials(), store, timing)
     with _listen(web_listen_address, Routes(store, monitor.health), access) as server:
         log.info("convergence-exporter %s is listening on %s", __version__, server.url)
+        ChangeLog(store).start()
         monitor.start()
         server.serve_forever()
 
@@ -76,10 +78,11 @@ def demo(web_listen_address: tuple[str, int]) -> None:
       convergence-exporter demo --web.listen-address 127.0.0.1:8080
     """
     _exit_on_signals()
-    logs.configure("info", "text")
+    logs.configure("warning", "text")
     story = Demo()
     routes = Routes(story.store, story.health, demo=True)
     with _listen(web_listen_address, routes, Access(None)) as server:
+        ChangeLog(story.store).start()
         story.start()
         click.echo(f"The demo is at {server.url} and its metrics at {server.url}metrics")
         click.echo("Press Ctrl-C to stop it.")

@@ -1,13 +1,16 @@
-"""The answer as a table for a terminal."""
+"""The answer as text for a terminal. With no width, as in a pipe, no line is wrapped."""
 
+import textwrap
 from collections import Counter
 
 import click
 
+from exporter import runbooks
 from exporter.cli.outcome import Outcome
-from exporter.model import State
-from exporter.store import Row
-from exporter.text import counted, printable
+from exporter.model import Section, State
+from exporter.model.shapes import rfc3339
+from exporter.store import Row, Store
+from exporter.text import counted, duration, printable
 
 _HEADINGS = ("STATE", "KIND", "NAMESPACE", "NAME", "PROGRESS", "REASON")
 _COLOURS = {
@@ -17,37 +20,101 @@ _COLOURS = {
     State.PROGRESSING: "blue",
     State.CONVERGED: "green",
 }
+_STATE_WIDTH = max(map(len, State)) + 1
 
 
-def table(rows: list[Row]) -> list[str]:
+def table(rows: list[Row], width: int | None) -> list[str]:
     """A problem's detail goes under its row, where a long error does not break the columns."""
     if not rows:
         return []
     cells = [_cells(row) for row in rows]
     widths = [max(map(len, column)) for column in zip(_HEADINGS, *cells, strict=True)]
+    if width and sum(widths) + 2 * (len(widths) - 1) > width:
+        return [*(line for row in rows for line in _stacked(row, width)), ""]
     lines = ["  ".join(map(str.ljust, _HEADINGS, widths)).rstrip()]
     for row, texts in zip(rows, cells, strict=True):
         state, *others = map(str.ljust, texts, widths)
         lines.append("  ".join([click.style(state, _COLOURS[row.verdict.state]), *others]).rstrip())
         if row.verdict.state is not State.CONVERGED:
-            lines.append(f"  └ {printable(row.verdict.detail)}")
+            lines += wrapped("  └ ", row.verdict.detail, width)
     return [*lines, ""]
 
 
 def _cells(row: Row) -> tuple[str, ...]:
-    verdict = row.verdict
-    reason = verdict.reason + " (superseded)" * row.superseded + " (ignored)" * row.ignored
-    texts = (verdict.state, row.kind, row.namespace or "-", row.name, row.percent or "-", reason)
-    return tuple(map(printable, texts))
+    texts = (row.verdict.state, row.kind, row.namespace or "-", row.name, row.percent or "-")
+    return tuple(map(printable, (*texts, _reason(row))))
+
+
+def _reason(row: Row) -> str:
+    return row.verdict.reason + " (superseded)" * row.superseded + " (ignored)" * row.ignored
+
+
+def _stacked(row: Row, width: int) -> list[str]:
+    """Where columns do not fit, names stay whole and the rest moves to the next line."""
+    state = row.verdict.state
+    first, *others = wrapped(" " * _STATE_WIDTH, f"{row.kind} {row.path}", width)
+    lines = [click.style(state, _COLOURS[state]) + first[len(state) :], *others]
+    if state is not State.CONVERGED:
+        standing = ", ".join(filter(None, (_reason(row), row.percent)))
+        lines += wrapped("  └ ", f"{standing}: {row.verdict.detail}", width)
+    return lines
+
+
+def wrapped(start: str, text: str, width: int | None) -> list[str]:
+    if not width:
+        return [start + printable(text)]
+    wrapper = textwrap.TextWrapper(width, start, " " * len(start), break_on_hyphens=False)
+    return wrapper.wrap(printable(text)) or [start]
+
+
+def in_depth(row: Row, store: Store, width: int | None) -> list[str]:
+    """What the object's page shows, but for its history. Commands are never wrapped."""
+    verdict, explanation = row.verdict, store.explain(row)
+    lines = []
+    if verdict.state is State.CONVERGED:
+        lines += wrapped("Detail:  ", verdict.detail, width)
+    if row.since:
+        lines.append(f"Since:   {rfc3339(row.since)} ({duration(store.now - row.since)} ago)")
+    if row.labels:
+        lines += wrapped("Labels:  ", " ".join(map("=".join, row.labels.items())), width)
+    if verdict.state is not State.CONVERGED:
+        alert = runbooks.alert_for(row.system, row.kind, verdict.state, verdict.reason)
+        lines.append(f"Runbook: {alert}")
+    for section in explanation.sections:
+        lines += ["", *_section(section, store.now, width)]
+    if verdict.state is not State.CONVERGED:
+        lines += ["", "What to run next"]
+        for command in explanation.commands:
+            lines += [*wrapped("  # ", command.purpose, width), f"  {command.line}"]
+    return [*lines, ""]
+
+
+def _section(section: Section, now: float, width: int | None) -> list[str]:
+    rows = [
+        [f"{duration(now - c)} ago" if isinstance(c, int) else printable(c) for c in part.cells]
+        for part in section.parts
+    ]
+    rows.insert(0, [heading.upper() for heading in section.headings])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = wrapped("", section.title, width)
+    for state, (*cells, last) in zip([None, *(p.state for p in section.parts)], rows, strict=True):
+        start = "  " + "".join(f"{c.ljust(w)}  " for c, w in zip(cells, widths, strict=False))
+        if width and len(start) > width - 12:
+            start, last = "  ", "  ".join([*cells, last])
+        texts = map(str.rstrip, wrapped(start, last, width))
+        lines += [click.style(text, _COLOURS[state]) if state else text for text in texts]
+    return lines
 
 
 def summary(outcome: Outcome) -> str:
-    counts = Counter(r.verdict.state for r in outcome.rows if outcome.named or not r.superseded)
+    counts = Counter(row.verdict.state for row in outcome.rows if outcome.counts(row))
     others = [f"{counts[s]} {s}" for s in State if counts[s] and s is not State.CONVERGED]
-    extras = {"missing": len(outcome.missing)}
-    if not outcome.named:
-        extras["ignored"] = sum(row.ignored and row.needs_attention for row in outcome.rows)
-        extras["superseded"] = sum(row.superseded for row in outcome.rows)
+    unwell = counts.total() - counts[State.CONVERGED]
+    extras = {
+        "missing": len(outcome.missing),
+        "ignored": unwell - len(outcome.failing),
+        "superseded": len(outcome.rows) - counts.total(),
+    }
     others += [f"{count} {word}" for word, count in extras.items() if count]
     if outcome.problems:
         others.append(counted(len(outcome.problems), "other problem"))

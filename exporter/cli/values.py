@@ -70,4 +70,9 @@ SELECTOR = Parsed("selector", _selector)
 LABEL = Parsed("key", _matching(LABEL_KEY, "a Kubernetes label key"))
 NAMESPACE = Parsed("name", _matching("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", "a namespace's name"))
 SYSTEM = Parsed("name", _matching("|".join(SYSTEMS), f"one of {', '.join(SYSTEMS)}"))
-BY_SYNTAX = {"namespace": NAMESPACE, "selector": SELECTOR, "text": Parsed("text", str)}
+BY_SYNTAX = {
+    "file": click.Path(readable=False),
+    "namespace": NAMESPACE,
+    "selector": SELECTOR,
+    "text": Parsed("text", str),
+}

@@ -3,12 +3,14 @@
 import shutil
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain
 
 import click
 
-from exporter.cli.outcome import Name, Outcome, assess
+from exporter.cli.outcome import Outcome, assess
+from exporter.cli.selection import Selection
 from exporter.cli.table import summary
 from exporter.cluster.credentials import Credentials
 from exporter.live import Monitor, Timing
@@ -18,39 +20,80 @@ from exporter.text import printable
 # Someone is waiting, and a new policy's kind may appear at any moment.
 _TIMING = Timing(discovery_interval=1, watch_timeout=30, probe_interval=2)
 _POLL_SECONDS = 0.2
+# The fresh lists that confirm a pass may end this long after the time is up.
+_CONFIRMATION_SECONDS = 5
 _CLEAR_LINE = "\r\x1b[K"
 
 
 def wait_for(
-    credentials: Credentials, store: Store, names: Sequence[Name], limit: float
+    credentials: Credentials,
+    make_store: Callable[[], Store],
+    selection: Selection,
+    limit: float,
+    *,
+    fail_fast: bool,
 ) -> Outcome:
-    monitor = Monitor(credentials, store, _TIMING)
+    """A watch may have frozen unnoticed, so a pass counts only when it comes from fresh lists.
+
+    When the watches show one, everything is therefore read again from the start.
+    """
     deadline = time.monotonic() + limit
-    monitor.start()
     try:
-        while True:
-            health = monitor.health()
-            outcome = assess(store, names, health)
-            left = deadline - time.monotonic()
-            if (health.ready and outcome.passed) or left <= 0:
-                break
-            _show_progress(f"{left:.0f}s left: {_first_blocker(outcome)}")
-            time.sleep(min(_POLL_SECONDS, left))
+        outcome, is_fresh = _watch(credentials, make_store(), selection, deadline, fail_fast)
+        while outcome.passed and not is_fresh:
+            grace = time.monotonic() + _CONFIRMATION_SECONDS
+            outcome, is_fresh = _watch(
+                credentials, make_store(), selection, deadline, fail_fast, grace
+            )
     finally:
-        monitor.stop()
         _show_progress("")
-    if health.discovery_fault and not health.installed:
-        raise click.ClickException(f"no answer in {limit:g}s: {health.problems[0]}")
-    if not outcome.passed and not outcome.is_empty:
+    if outcome.passed:
+        guides = {outcome.store.system_named(row.system).guide for row in outcome.rows}
+        return replace(
+            outcome, notes=[*outcome.notes, *filter(None, (g.wait_caveat for g in guides))]
+        )
+    if outcome.store.discovery is None:
+        raise click.ClickException(f"no answer in {limit:g}s: {outcome.unread[0]}")
+    if fail_fast and (final := outcome.beyond_waiting):
+        cause = f"{final[0].kind}/{final[0].name}: {final[0].verdict.detail}"
+        click.echo(f"stopped waiting, since only an edit can mend {printable(cause)}", err=True)
+    elif not outcome.is_empty:
         click.echo(f"timed out after {limit:g}s: {printable(_first_blocker(outcome))}", err=True)
     return outcome
 
 
+def _watch(
+    credentials: Credentials,
+    store: Store,
+    selection: Selection,
+    deadline: float,
+    fail_fast: bool,
+    grace: float = 0,
+) -> tuple[Outcome, bool]:
+    """The last outcome, and whether it is the first that the lists gave."""
+    monitor = Monitor(credentials, store, _TIMING, selection.narrowing)
+    monitor.start()
+    is_fresh, fresh_until = True, time.monotonic() + _TIMING.watch_timeout
+    try:
+        while True:
+            health = monitor.health()
+            outcome = assess(store, selection, health)
+            left = (deadline if health.ready else max(deadline, grace)) - time.monotonic()
+            is_over = left <= 0 or (fail_fast and outcome.beyond_waiting)
+            if store.discovery and not health.discovery_fault and selection.is_all_skipped(store):
+                return outcome, True
+            if is_over or outcome.passed:
+                return outcome, is_fresh
+            is_fresh = is_fresh and not health.ready and time.monotonic() < fresh_until
+            _show_progress(f"{left:.0f}s left: {_first_blocker(outcome)}")
+            time.sleep(min(_POLL_SECONDS, left))
+    finally:
+        monitor.stop()
+
+
 def _first_blocker(outcome: Outcome) -> str:
     unwell = (f"{r.kind}/{r.name}: {r.verdict.detail}" for r in outcome.failing)
-    first = next(
-        chain(unwell, outcome.problems, outcome.answer.warnings), "there is nothing to judge"
-    )
+    first = next(chain(unwell, outcome.problems, outcome.warnings), "there is nothing to judge")
     return f"{summary(outcome)}. {first}" if len(outcome.rows) > 1 else first
 
 

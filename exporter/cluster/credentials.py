@@ -66,6 +66,10 @@ class Credentials:
                 raise ClusterError(Cause.CREDENTIALS, str(self._failure))
             return self._settings, self._header()
 
+    @property
+    def namespace(self) -> str:
+        return self._context.namespace
+
     def mark_unauthorized(self) -> None:
         self._unauthorized = True
 

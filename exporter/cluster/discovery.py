@@ -1,7 +1,7 @@
 """Asks which resources the cluster serves, and under what names."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 import msgspec
@@ -21,8 +21,8 @@ class Catalog:
     resources: dict[tuple[str, str], ApiResource]
     # Why each of these groups could not be read. Such a group is not known to be absent.
     failed: dict[str, str]
-    # Everything, also of the other groups. No watch depends on it.
-    served: ServedResources = field(compare=False)
+    # Everything, also of the other groups.
+    served: ServedResources
 
 
 def collection_path(resource: ApiResource, namespace: str) -> str:
@@ -48,6 +48,8 @@ class _Resource(msgspec.Struct, rename="camel"):
     response_kind: _Kind | None = None
     verbs: tuple[str, ...] = ()
     subresources: tuple[_Subresource, ...] = ()
+    short_names: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
 
 
 class _Version(msgspec.Struct):
@@ -76,9 +78,12 @@ class _Index(msgspec.Struct):
 
 
 class Discovery:
-    def __init__(self, connection: Connection, groups: Collection[str], timeout: float) -> None:
+    def __init__(
+        self, connection: Connection, wants: Callable[[str], bool], timeout: float
+    ) -> None:
+        """`wants` tells which API groups to read."""
         self._connection = connection
-        self._groups = groups
+        self._wants = wants
         self._timeout = timeout
         self._unchanged: tuple[str, _Index] | None = None
         self._core: list[ApiResource] = []
@@ -94,21 +99,19 @@ class Discovery:
     def _catalog(self, index: _Index) -> Catalog:
         failed: dict[str, str] = {}
         # Where a group costs a request of its own, only those asked for are read.
-        unread = {"", *(group.name for group in index.groups)} - {*self._groups}
-        if "" in self._groups:
+        names = ("", *(group.name for group in index.groups))
+        unread = {name for name in names if not self._wants(name)}
+        if self._wants(""):
             self._core = self._core or self._read_version("", "v1")
         found = list(self._core)
         for group in index.items:
             found += _aggregated(group, failed)
         for group in index.groups:
-            if group.name in self._groups:
+            if self._wants(group.name):
                 found += self._plain(group, failed)
-        listable: dict[tuple[str, str], ApiResource] = {}
-        for each in found:
-            if each.group in self._groups and not each.is_subresource and "list" in each.verbs:
-                listable.setdefault((each.group, each.kind), each)
-        ours = {group: why for group, why in failed.items() if group in self._groups}
-        return Catalog(listable, ours, ServedResources(found, unread | failed.keys()))
+        served = ServedResources(found, unread | failed.keys())
+        listable = {key: each for key, each in served.listable.items() if self._wants(each.group)}
+        return Catalog(listable, {g: why for g, why in failed.items() if self._wants(g)}, served)
 
     def _index(self) -> _Index:
         headers = {"Accept": _ACCEPT}
@@ -159,6 +162,7 @@ def _aggregated(listed: _Group, failed: dict[str, str]) -> Iterator[ApiResource]
                         kind.group or group,
                         each.scope == "Namespaced",
                         interned(part.verbs),
+                        *((each.short_names, each.categories) if part is each else ()),
                     )
 
 

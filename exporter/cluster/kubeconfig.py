@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -31,6 +31,8 @@ class KubeconfigContext:
     plugin: Plugin | None
     # The files that it was made from. When one changes, it is time to load again.
     files: tuple[Path, ...]
+    # Where kubectl puts a manifest that names no namespace.
+    namespace: str = "default"
 
 
 def load_context(
@@ -89,7 +91,8 @@ def _from_kubeconfig(paths: list[Path], context: str | None) -> KubeconfigContex
         if section.get(key)
     ]
     plugin = Plugin.from_stanza(stanza, cluster, user_folder) if stanza else None
-    return _context_from(configuration, plugin, (*paths, *files))
+    loaded = _context_from(configuration, plugin, (*paths, *files))
+    return replace(loaded, namespace=str(chosen.get("namespace") or "default"))
 
 
 def _entry(config: Any, section: str, name: str | None) -> tuple[dict[str, Any], Path]:
@@ -107,7 +110,8 @@ def _from_service_account(folder: Path) -> KubeconfigContext:
     token, authority = folder / "token", folder / "ca.crt"
     configuration = Configuration()
     InClusterConfigLoader(str(token), str(authority)).load_and_set(configuration)
-    return _context_from(configuration, None, (token, authority))
+    loaded, own = _context_from(configuration, None, (token, authority)), folder / "namespace"
+    return replace(loaded, namespace=own.read_text().strip()) if own.exists() else loaded
 
 
 def _context_from(

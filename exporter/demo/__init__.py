@@ -11,13 +11,15 @@ from exporter.model import Settings
 from exporter.model.health import Health, WatchHealth
 from exporter.store import Store
 from exporter.systems import build_systems
+from exporter.systems.custom import KINDS
 
 _SCENE_SECONDS = 4
 
 
 class Demo:
     def __init__(self) -> None:
-        self.store = Store(build_systems(Settings()), Settings())
+        settings = Settings({KINDS: ("certificates.cert-manager.io",)})
+        self.store = Store(build_systems(settings), settings)
         self._health = Health()
         self.play(0)
 

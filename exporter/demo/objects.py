@@ -1,4 +1,4 @@
-"""Builds objects of the five systems, in the shapes that their controllers write."""
+"""Builds objects of each system, in the shapes that their controllers write."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -203,6 +203,13 @@ def cluster_operator(*conditions: Json) -> Json:
     )
     status = {"conditions": list({each["type"]: each for each in (*healthy, *conditions)}.values())}
     return kube("config.openshift.io/v1", "ClusterOperator", "machine-config", status=status)
+
+
+def certificate(path: str, *conditions: Json) -> Json:
+    status = {"conditions": list(conditions)}
+    return kube(
+        "cert-manager.io/v1", "Certificate", path, spec={"secretName": "tls"}, status=status
+    )
 
 
 def workload(

@@ -14,6 +14,7 @@ def scene(number: int, now: float) -> list[Json]:
         *_a_plan_advances(number),
         *_backups_climb_and_fail(number, now),
         *_nodes_drain_and_reboot(number),
+        _a_certificate_waits(number),
         *_the_operators_run(number),
     ]
 
@@ -45,6 +46,11 @@ def _the_operators_run(number: int) -> list[Json]:
         make.workload("DaemonSet", f"{mco}-server"),
         make.cluster_operator(),
     ]
+
+
+def _a_certificate_waits(number: int) -> Json:
+    ready = condition("Ready", False, "Expired", "the issuer has not answered the renewal")
+    return make.certificate("shop/storefront", ready if number < 9 else condition("Ready"))
 
 
 def _a_replica_falls_behind(number: int, now: float) -> list[Json]:

@@ -1,10 +1,12 @@
 """From the bytes of one file to the Kubernetes objects in it."""
 
+import contextlib
 import io
 import json
+import os
 import re
 from collections.abc import Iterator
-from typing import Any, BinaryIO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import yaml
 
@@ -13,6 +15,10 @@ from exporter.dumps.yaml_documents import yaml_documents
 from exporter.model.decoding import TooDeepError
 
 _NOT_BLANK = re.compile(r"[^\s\ufeff]")
+# YAML's flow style begins with a bracket too, but not with a key in double quotes.
+_JSON_START = re.compile(r'[\[\s]*+(?:\{\s*+(?:["}]|\Z)|[]"]|\Z)')
+# A YAML stream may consist of JSON documents, with these lines between them.
+_SEPARATOR = re.compile(r"---|#.*")
 _TABLE_HEADING = re.compile(r"(NAMESPACE|NAME)(\s{2,}|\t|\r?$)", re.MULTILINE)
 # What is left where JSON was cut off: an open string, or at most one word.
 _LAST_TOKEN = re.compile(r'(?:"(?:[^"\\]|\\.)*+\\?|\s*+\S*+\s*+)\Z', re.DOTALL)
@@ -27,6 +33,18 @@ class LimitError(DumpError):
     """The file is past a stated limit, and so was not read at all."""
 
 
+class EmptyError(DumpError):
+    def __init__(self) -> None:
+        super().__init__("it is empty")
+
+
+class UndecodableError(DumpError):
+    def __init__(self, message: str, legible: str | None) -> None:
+        super().__init__(message)
+        # The ASCII characters in it, or None if there is no telling what it holds.
+        self.legible = legible
+
+
 class Found(NamedTuple):
     group: str
     kind: str
@@ -35,44 +53,58 @@ class Found(NamedTuple):
     typed: bool
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
     if size > limits.DUMP_BYTES:
         raise LimitError(f"it is larger than the limit of {limits.DUMP_BYTES // limits.MIB} MiB")
 
 
-def read_text(file: BinaryIO) -> str:
-    if file.seekable():
-        start = file.tell()
-        _check_size(file.seek(0, io.SEEK_END) - start)
-        file.seek(start)
+def read_text(file: IO[bytes]) -> str:
+    with contextlib.suppress(OSError, AttributeError):  # A pipe or a member has no size of its own.
+        check_size(os.fstat(file.fileno()).st_size)
     data = bytearray()
     while chunk := file.read(io.DEFAULT_BUFFER_SIZE * 128):
         data += chunk
-        _check_size(len(data))
+        check_size(len(data))
     if data.startswith(b"\x1f\x8b"):
-        raise DumpError("it is compressed: unpack it first")
+        raise UndecodableError("it is compressed: unpack it first", None)
     # Tells UTF-8, UTF-16 and UTF-32 apart, with or without a mark.
     encoding = json.detect_encoding(bytes(data[:4]))
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         cut = "cut off, or " if error.end >= len(error.object) else ""
-        raise DumpError(f"it is {cut}not {encoding.upper()} text at byte {error.start}") from None
+        message = f"it is {cut}not {encoding.upper()} text at byte {error.start}"
+        raise UndecodableError(
+            message, data.replace(b"\0", b"").decode("ascii", "ignore")
+        ) from None
 
 
-def objects_in(text: str) -> list[Found]:
-    """Every Kubernetes object, lists unwrapped. Empty if the file is about something else."""
+def objects_in(text: str, *, required: bool = False) -> list[Found]:
+    """Every Kubernetes object, lists unwrapped.
+
+    A file that is about something else gives none, or with `required` a DumpError.
+    """
     start = _NOT_BLANK.search(text)
     if not start:
-        raise DumpError("it is empty")
+        raise EmptyError
     if _TABLE_HEADING.match(text, start.start()):
         raise DumpError(f"it is kubectl's table output: {_ASK_FOR_OBJECTS}")
     try:
-        if start[0] in "{[":
-            return _from_json_or_flow_yaml(text)
-        return _from_yaml(text)
+        typed = bool(_JSON_START.match(text, start.start()))
+        found: list[Found] = []
+        has_list = False
+        for document in _json_documents(text) if typed else _whole_yaml_documents(text):
+            found += unwrap(document, typed)
+            has_list |= isinstance(document, dict) and "items" in document
+    except json.JSONDecodeError as error:
+        place = f"at line {error.lineno}, column {error.colno}"
+        if _LAST_TOKEN.match(text, error.pos):
+            raise DumpError(f"it is cut off {place}") from None
+        raise DumpError(f"it is not valid JSON {place}: {error.msg}") from None
     except yaml.MarkedYAMLError as error:
-        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and has a limit too
+        read = text[: error.problem_mark.index if error.problem_mark else 0]
+        # libyaml reads ahead of our own count of levels, and has a limit too.
+        if sum(map(read.count, "[{")) - sum(map(read.count, "]}")) > limits.NESTING:
             raise DumpError(TooDeepError()) from None
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise DumpError(
@@ -82,39 +114,28 @@ def objects_in(text: str) -> list[Found]:
         raise DumpError(TooDeepError()) from None
     except (ValueError, yaml.YAMLError) as error:
         raise DumpError(str(error).partition("\n")[0]) from None
-
-
-def _from_json_or_flow_yaml(text: str) -> list[Found]:
-    try:
-        return [each for document in _json_documents(text) for each in unwrap(document, typed=True)]
-    except json.JSONDecodeError as error:
-        ended = _LAST_TOKEN.match(text, error.pos)
-        place = f"at line {error.lineno}, column {error.colno}"
-        problem = (
-            f"it is cut off {place}" if ended else f"it is not valid JSON {place}: {error.msg}"
-        )
-    try:
-        return _from_yaml(text)
-    except yaml.YAMLError:
-        raise DumpError(problem) from None
+    if required and not (found or has_list):  # An empty list is a fair answer from kubectl.
+        raise DumpError("it holds no Kubernetes object")
+    return found
 
 
 def _json_documents(text: str) -> Iterator[Any]:
     decoder, position = json.JSONDecoder(), 0
     while start := _NOT_BLANK.search(text, position):
+        if separator := _SEPARATOR.match(text, start.start()):
+            position = separator.end()
+            continue
         document, position = decoder.raw_decode(text, start.start())
         yield document
 
 
-def _from_yaml(text: str) -> list[Found]:
-    found: list[Found] = []
+def _whole_yaml_documents(text: str) -> Iterator[Any]:
     for document in yaml_documents(text):
         # kubectl writes a list's kind last, and what is left of a cut file is still valid YAML.
         is_list = isinstance(document, dict) and {"apiVersion", "items"} <= document.keys()
         if is_list and not str(document.get("kind")).endswith("List"):
             raise DumpError("it is cut off: its list ends before the line `kind: List`")
-        found += unwrap(document, typed=False)
-    return found
+        yield document
 
 
 def unwrap(document: Any, typed: bool, version: Any = None, kind: Any = None) -> Iterator[Found]:

@@ -1,6 +1,8 @@
 """Gathers saved objects as a cluster would have served them, and hands them to the store."""
 
+import re
 from collections.abc import Iterable
+from itertools import combinations
 from typing import Any
 
 import msgspec
@@ -9,12 +11,15 @@ from exporter.dumps import index
 from exporter.dumps.documents import DumpError, Found
 from exporter.dumps.index import DumpIndex, check_one_cluster
 from exporter.dumps.saved import SavedObjects
-from exporter.model import Resource, System, seconds
+from exporter.dumps.yaml_documents import with_literals
+from exporter.model import Object, Resource, System, seconds
 from exporter.model.decoding import convert_object, normalize_json
 from exporter.model.discovery import ApiResource, ApiResourceList, ServedResources
 from exporter.model.health import Health, WatchHealth
 from exporter.model.system import qualified
 from exporter.store import Store, Stream
+
+_GROUP_LIKE = re.compile(r"(?<![-a-z0-9])[-a-z0-9]++(?:(?:\.[-a-z0-9]++)++|(?=/v[0-9]))")
 
 
 class Dump:
@@ -30,6 +35,9 @@ class Dump:
             for system in store.systems
             for resource in system.resources(store.settings)
         }
+        self._adopters = [system.adopter for system in store.systems if system.adopter]
+        # Objects whose kind may be adopted, which can be told only once everything is read.
+        self._undecided: list[tuple[str, Found]] = []
         self._indexes: list[tuple[str, DumpIndex]] = []
         self._api_resources: list[ApiResource] = []
         self._absent: dict[System, list[Resource[Any]]] = {}
@@ -46,15 +54,25 @@ class Dump:
             for resource in self._saved:
                 if resource.covers(found.group, found.kind):
                     self._add_object(source, resource, found)
+            if found.kind and any(each.reads_group(found.group) for each in self._adopters):
+                self._undecided.append((source, found))
 
     def concerns_us(self, text: str) -> bool:
-        """Whether a file that cannot be parsed may have held something that we must read."""
-        words = {r.group for r in self._saved if r.group and not r.optional}
-        return any(word in text for word in (*words, index.KIND))
+        """Whether a file that cannot be parsed may have held something that we must read.
+
+        A group with no dot, such as `apps`, is a common word, so it needs its version after it.
+        """
+        groups = {r.group for r in self._saved if not r.optional}
+        return index.KIND in text or any(
+            group in groups or any(each.needs_group(group) for each in self._adopters)
+            for word in set(_GROUP_LIKE.findall(text))
+            for group in _groups_in(word)
+        )
 
     def load(self) -> dict[System, list[Stream]]:
         """Raises DumpError if the files are not of one cluster."""
         check_one_cluster(self._indexes)
+        warnings = self._adopt_kinds()
         for saved in self._saved.values():
             if saved.conflict:
                 raise DumpError(saved.conflict)
@@ -68,8 +86,13 @@ class Dump:
             loaded[system] = self._load_system(system, indexes, served, set(failed))
             failures += [watch for watches in failed.values() for watch in watches]
         errors = dict.fromkeys(filter(None, (each.discovery_error for each in indexes)))
-        self.health = Health(discovery_fault="; ".join(errors), watches=failures)
+        self.health = Health(discovery_fault="; ".join(errors), watches=failures, warnings=warnings)
         return loaded
+
+    @property
+    def listed_kinds(self) -> list[tuple[str, str]]:
+        """The groups and kinds that were listed when the dump was made."""
+        return list({(e.group, e.kind): None for _, each in self._indexes for e in each.listed})
 
     def advice(self) -> list[str]:
         """For each system, what the dump does not show, and the checks that were skipped."""
@@ -83,6 +106,25 @@ class Dump:
                 + ". `convergence-exporter dump` saves everything"
             )
         return lines
+
+    def _adopt_kinds(self) -> list[str]:
+        if not self._adopters:
+            return []
+        served = self._served() or _assumed_discovery(found for _, found in self._undecided)
+        warnings = [line for each in self._adopters for line in each.adopt(served, lambda _: True)]
+        adopted = {
+            (resource.group, kind): resource
+            for system in self._store.systems
+            if system.adopter
+            for resource in system.judged
+            for kind in resource.kinds
+        }
+        self._saved |= {each: SavedObjects(each, self._store.settings) for each in adopted.values()}
+        for source, found in self._undecided:
+            if resource := adopted.get((found.group, found.kind)):
+                self._add_object(source, resource, found)
+        self._undecided.clear()
+        return warnings
 
     def _load_system(
         self,
@@ -150,12 +192,34 @@ class Dump:
 
     def _add_object(self, source: str, resource: Resource[Any], found: Found) -> None:
         body, kind = normalize_json(found.body), normalize_json(found.kind)
-        decoded = convert_object(body, resource.shape, typed=found.typed)
+        decoded = convert_object(
+            body, Object if resource.reduce else resource.shape, typed=found.typed
+        )
+        if resource.reduce:
+            decoded = resource.reduce(decoded, body if found.typed else with_literals(found.body))
         if decoded.metadata.name:
             self._saved[resource].add(source, kind, decoded, body["metadata"])
         else:
             problems = self.warnings if resource.optional else self.gaps
             problems.append(f"{source}: a {kind} has no readable name")
+
+
+def _groups_in(word: str) -> list[str]:
+    """A path may spell a group within more, as in `models.mlops.seldon.io.json`."""
+    parts = word.split(".")[:12]
+    spans = combinations(range(len(parts) + 1), 2)
+    return [".".join(parts[a:b]) for a, b in spans if b - a > 1 or len(parts) == 1]
+
+
+def _assumed_discovery(objects: Iterable[Found]) -> ServedResources:
+    """What hand-made files show: each kind, with a status if any of its objects has one."""
+    resources: dict[ApiResource, None] = {}
+    for found in objects:
+        kind = ApiResource.assumed(found.group, normalize_json(found.kind))
+        resources[kind] = None
+        if "status" in found.body:
+            resources[kind._replace(name=f"{kind.name}/status")] = None
+    return ServedResources(resources)
 
 
 def _is_unserved(resource: Resource[Any], served: ServedResources) -> bool:

@@ -31,7 +31,9 @@ class SavedObjects:
 
     def add(self, source: str, kind: str, decoded: Object, raw_metadata: dict[str, Any]) -> None:
         metadata, labels = decoded.metadata, raw_metadata.get("labels")
-        if "" not in self._namespaces and metadata.namespace not in self._namespaces:
+        # An adopted kind may be cluster-scoped, and --namespace then leaves it alone.
+        is_cluster_scoped = self._resource.reduce and not metadata.namespace
+        if not (is_cluster_scoped or {"", metadata.namespace} & {*self._namespaces}):
             return
         copies = self._copies.setdefault(kind, {}).setdefault(metadata.namespace, {})
         if self._names and metadata.name not in self._names:

@@ -4,6 +4,8 @@ Scalars stay text. YAML would make a date, a number or a boolean of an unquoted 
 or `True`; here the shape that reads a field decides what it is.
 """
 
+import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +16,28 @@ from exporter.model.decoding import TooDeepError
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NUMBER_OR_BOOLEAN = re.compile(
+    r"true|false|-?(0|[1-9][0-9]{0,18})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
+)
+
+
+class _Literal(str):
+    """An unquoted scalar that reads as a JSON number or boolean."""
+
+
+def _unquoted(text: str) -> str | None:
+    return (
+        None if text in _NULLS else _Literal(text) if _NUMBER_OR_BOOLEAN.fullmatch(text) else text
+    )
+
+
+def with_literals(value: Any) -> Any:
+    """For a reader with no shape: unquoted numbers and booleans become what they spell."""
+    if isinstance(value, dict):
+        return {str(key): with_literals(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(with_literals, value))
+    return json.loads(value) if isinstance(value, _Literal) else value
 
 
 def yaml_documents(text: str) -> Iterator[Any]:
@@ -38,7 +62,7 @@ class _Builder:
         self._values += 1
         value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in _NULLS else event.value
+            value = event.value if event.style else _unquoted(event.value)
         elif depth > limits.NESTING:
             raise TooDeepError
         else:

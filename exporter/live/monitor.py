@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from exporter.cluster.clock import Clock
@@ -14,8 +15,17 @@ from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.prober import Prober
 from exporter.cluster.recovery import PACE_SECONDS
 from exporter.cluster.watcher import Watcher, list_all
-from exporter.live.plan import Plan, discovery_fault, groups_of, plan_for, watch_health
+from exporter.live.plan import (
+    Plan,
+    adopt_kinds,
+    discovery_fault,
+    judges_any,
+    plan_for,
+    wanted_groups,
+    watch_health,
+)
 from exporter.model import System
+from exporter.model.discovery import ApiResource
 from exporter.model.health import Health, WatchHealth
 from exporter.store import Feed, Store, Stream
 
@@ -37,11 +47,21 @@ class Timing:
 
 
 class Monitor:
-    def __init__(self, credentials: Credentials, store: Store, timing: Timing) -> None:
+    def __init__(
+        self,
+        credentials: Credentials,
+        store: Store,
+        timing: Timing,
+        only: Callable[[ApiResource], bool] | None = None,
+    ) -> None:
+        """With `only`, a system is read only if it judges a kind for which that is true."""
+        self._only = only
+        self._read_systems: Sequence[System] = store.systems
+        self._warnings: list[str] = []
         self._credentials = credentials
         self._store = store
         self._timing = timing
-        groups = groups_of(store.systems, store.settings)
+        groups = wanted_groups(store.systems, store.settings)
         timeout = min(_DISCOVERY_TIMEOUT_SECONDS, timing.watch_timeout + TIMEOUT_MARGIN_SECONDS)
         self._connection = Connection(credentials)
         self._discovery = Discovery(self._connection, groups, timeout)
@@ -72,7 +92,7 @@ class Monitor:
         self._ready = self._ready or (self._catalog is not None and self._store.settled)
         watches = [watch_health(*key, watcher) for key, watcher in self._watchers.items()]
         watches += self._undiscovered
-        return Health(self._ready, self._fault, self._installed, watches)
+        return Health(self._ready, self._fault, self._installed, watches, self._warnings)
 
     def _run(self) -> None:
         while not self._stopped.is_set():
@@ -99,11 +119,20 @@ class Monitor:
         self._retain_recently_missing(catalog)
         self._store.set_discovery(catalog.served)
         if catalog != self._catalog:
-            self._reconcile_watchers(
-                {s: plan_for(s, self._store.settings, catalog) for s in self._store.systems}
-            )
+            self._reconcile_watchers(self._plan(catalog))
             self._catalog = catalog
-        self._set_fault(discovery_fault(self._store.systems, self._store.settings, catalog))
+        self._set_fault(discovery_fault(self._read_systems, self._store.settings, catalog))
+
+    def _plan(self, catalog: Catalog) -> dict[System, Plan]:
+        systems, only = self._store.systems, self._only
+        warnings = adopt_kinds(systems, catalog, only or (lambda _: True))
+        for warning in warnings:
+            if warning not in self._warnings:
+                log.warning("%s", warning)
+        self._warnings = warnings
+        self._read_systems = [s for s in systems if not only or judges_any(s, catalog, only)]
+        plans = {system: plan_for(system, self._store.settings, catalog) for system in systems}
+        return {s: p if s in self._read_systems else Plan(p.installed) for s, p in plans.items()}
 
     def _retain_recently_missing(self, catalog: Catalog) -> None:
         earlier = self._catalog.resources if self._catalog else {}

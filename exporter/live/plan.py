@@ -1,6 +1,6 @@
 """From what the cluster serves to what should be read for one system."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -9,6 +9,7 @@ from exporter.cluster.discovery import Catalog, collection_path
 from exporter.cluster.endpoint import Endpoint
 from exporter.cluster.watcher import Watcher
 from exporter.model import Resource, Settings, System
+from exporter.model.discovery import ApiResource
 from exporter.model.health import WatchHealth
 from exporter.store import Stream
 
@@ -23,21 +24,47 @@ class Plan:
     undiscovered: list[WatchHealth] = field(default_factory=list)
 
 
-def groups_of(systems: Iterable[System], settings: Settings) -> set[str]:
-    return {resource.group for system in systems for resource in system.resources(settings)}
+def wanted_groups(systems: Sequence[System], settings: Settings) -> Callable[[str], bool]:
+    groups = {resource.group for system in systems for resource in system.resources(settings)}
+    adopters = [system.adopter for system in systems if system.adopter]
+    return lambda group: group in groups or any(each.reads_group(group) for each in adopters)
 
 
-def discovery_fault(systems: Iterable[System], settings: Settings, catalog: Catalog) -> str:
+def discovery_fault(systems: Sequence[System], settings: Settings, catalog: Catalog) -> str:
     """A group that only optional reads need does not count."""
     needed = {r.group for system in systems for r in system.resources(settings) if not r.optional}
-    return "; ".join(f"{group}: {why}" for group, why in catalog.failed.items() if group in needed)
+    adopters = [system.adopter for system in systems if system.adopter]
+    return "; ".join(
+        f"{group}: {why}"
+        for group, why in catalog.failed.items()
+        if group in needed or any(each.needs_group(group) for each in adopters)
+    )
+
+
+def adopt_kinds(
+    systems: Sequence[System], catalog: Catalog, wanted: Callable[[ApiResource], bool]
+) -> list[str]:
+    """Gives the warnings."""
+    return [line for s in systems if s.adopter for line in s.adopter.adopt(catalog.served, wanted)]
+
+
+def judges_any(system: System, catalog: Catalog, wanted: Callable[[ApiResource], bool]) -> bool:
+    return any(
+        wanted(kind)
+        for resource in system.judged
+        for kind in _served_kinds(resource, catalog) or resource.assumed_kinds()
+    )
+
+
+def _served_kinds(resource: Resource[Any], catalog: Catalog) -> list[ApiResource]:
+    if not resource.kinds:
+        return [each for each in catalog.resources.values() if each.group == resource.group]
+    found = (catalog.resources.get((resource.group, kind)) for kind in resource.kinds)
+    return list(filter(None, found))
 
 
 def plan_for(system: System, settings: Settings, catalog: Catalog) -> Plan:
-    found = {
-        resource: [each for key, each in catalog.resources.items() if resource.covers(*key)]
-        for resource in system.resources(settings)
-    }
+    found = {each: _served_kinds(each, catalog) for each in system.resources(settings)}
     if not any(found.get(resource) for resource in system.defining):
         unsure = any(resource.group in catalog.failed for resource in system.defining)
         return Plan(installed=None if unsure else False)

@@ -17,7 +17,7 @@ from exporter.cluster.watcher import Watcher, list_all
 from exporter.dumps import index
 from exporter.dumps.index import DumpIndex, Failed, Listed
 from exporter.dumps.writing import dump_text, encode, redact
-from exporter.live.plan import discovery_fault, groups_of, plan_for, watch_health
+from exporter.live.plan import adopt_kinds, discovery_fault, plan_for, wanted_groups, watch_health
 from exporter.model import Settings, System
 from exporter.model.decoding import decode_plain
 from exporter.model.health import Health
@@ -61,8 +61,9 @@ def take_snapshot(
     """Raises ClusterError if the cluster cannot be asked."""
     began = datetime.now(UTC).replace(microsecond=0)
     with contextlib.closing(Connection(credentials)) as connection:
-        catalog = Discovery(connection, groups_of(systems, settings), _TIMEOUT_SECONDS).read()
+        catalog = Discovery(connection, wanted_groups(systems, settings), _TIMEOUT_SECONDS).read()
         cluster_uid = _cluster_uid(connection)
+    warnings = adopt_kinds(systems, catalog, lambda _: True)
     plans = {system: plan_for(system, settings, catalog) for system in systems}
     reads = [(s, *each) for s, plan in plans.items() for each in plan.endpoints.items()]
     collectors = [_Collector(endpoint) for _, _, endpoint in reads]
@@ -94,6 +95,7 @@ def take_snapshot(
         discovery_fault=discovery_fault(systems, settings, catalog),
         installed={s.name: p.installed for s, p in plans.items() if p.installed is not None},
         watches=watches,
+        warnings=warnings,
     )
     heading = DumpIndex(
         index.API_VERSION,

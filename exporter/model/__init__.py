@@ -1,6 +1,7 @@
 """The types that every other package shares, and all that a system's module needs to import."""
 
 from exporter.model.families import Family, Sample
+from exporter.model.guides import Command, Explanation, Guide, Part, Section, kubectl
 from exporter.model.lenient import Lenient
 from exporter.model.selectors import LabelSelector
 from exporter.model.shapes import (
@@ -12,6 +13,8 @@ from exporter.model.shapes import (
     Metadata,
     Object,
     Shape,
+    TimedCondition,
+    TimedConditions,
     seconds,
 )
 from exporter.model.system import NAMESPACES, Option, Resource, Settings, System, View, judges
@@ -31,11 +34,14 @@ from exporter.model.verdicts import (
 
 __all__ = [
     "NAMESPACES",
+    "Command",
     "Condition",
     "Conditions",
     "Count",
     "DryRunReply",
+    "Explanation",
     "Family",
+    "Guide",
     "Judgement",
     "Keep",
     "LabelSelector",
@@ -43,19 +49,24 @@ __all__ = [
     "Metadata",
     "Object",
     "Option",
+    "Part",
     "Resource",
     "Sample",
+    "Section",
     "Settings",
     "Shape",
     "State",
     "Summary",
     "System",
+    "TimedCondition",
+    "TimedConditions",
     "Verdict",
     "View",
     "converged",
     "degraded",
     "failed",
     "judges",
+    "kubectl",
     "progressing",
     "quoting",
     "seconds",

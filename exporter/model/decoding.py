@@ -38,6 +38,14 @@ def decode_object(data: msgspec.Raw, shape: type[ObjectT]) -> ObjectT:
         return convert_object(normalize_json(json.loads(_truncate_nesting(bytes(data)))), shape)
 
 
+def decode_whole(data: msgspec.Raw) -> Any:
+    """As `decode_plain`, but many times faster, since it keeps nulls."""
+    try:
+        return msgspec.json.decode(data)
+    except (ValueError, RecursionError):
+        return decode_plain(data)
+
+
 def decode_plain(data: msgspec.Raw) -> Any:
     try:
         return normalize_json(msgspec.json.decode(data))
@@ -86,7 +94,7 @@ def _readable_fields(plain: object, shape: type[Any], typed: bool) -> dict[str, 
 def normalize_json(value: Any, depth: int = 1) -> Any:
     """Read as Go does: a null field is a missing one, and a lone surrogate is U+FFFD."""
     if isinstance(value, str):
-        return encodable(value)
+        return encodable(str(value))
     if not isinstance(value, dict | list):
         return value
     if depth > limits.NESTING:
@@ -94,7 +102,7 @@ def normalize_json(value: Any, depth: int = 1) -> Any:
     if isinstance(value, list):
         return [normalize_json(item, depth + 1) for item in value]
     return {
-        encodable(k): normalize_json(item, depth + 1)
+        encodable(str(k)): normalize_json(item, depth + 1)
         for k, item in value.items()
         if item is not None
     }

@@ -1,6 +1,9 @@
 """Every resource that a cluster serves, for verdicts that ask whether a kind exists."""
 
+import difflib
+import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
@@ -16,6 +19,22 @@ class ApiResource(NamedTuple):
     kind_group: str
     namespaced: bool
     verbs: tuple[str, ...]
+    short_names: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+
+    @classmethod
+    def assumed(cls, group: str, kind: str, plural: str = "") -> "ApiResource":
+        """For a kind that is known from a declaration or a file, and not from discovery."""
+        return cls(group, "", plural or kind.lower(), kind, group, True, ("list",))
+
+    def is_called(self, text: str) -> bool:
+        """As kubectl reads `models`, `Model`, `mlm` or `models.v1alpha1.mlops.seldon.io`."""
+        word, dot, rest = text.lower().partition(".")
+        if dot and rest != self.group and not re.fullmatch(_versioned(self.group), rest):
+            return False
+        singular = self.kind.lower()
+        guesses = (f"{singular}s", f"{singular}es", f"{singular[:-1]}ies")
+        return word in (singular, self.name, *guesses, *self.short_names, *self.categories)
 
     @property
     def is_subresource(self) -> bool:
@@ -24,6 +43,20 @@ class ApiResource(NamedTuple):
     @property
     def api_version(self) -> str:
         return f"{self.group}/{self.version}" if self.group else self.version
+
+
+def nearest(text: str, kinds: Iterable[ApiResource]) -> str:
+    """A question to end a message with, if some kind's name is close to the text."""
+    spellings = {}
+    for kind in kinds:
+        whole = f"{kind.name}.{kind.group}".removesuffix(".")
+        spellings[whole if "." in text else kind.name] = whole
+    close = difflib.get_close_matches(text.lower(), spellings, 1, cutoff=0.7)
+    return f"; did you mean {spellings[close[0]]}?" if close else ""
+
+
+def _versioned(group: str) -> str:
+    return rf"v[0-9]+((alpha|beta)[0-9]+)?\.{re.escape(group)}"
 
 
 class ServedResources:
@@ -42,6 +75,19 @@ class ServedResources:
             (self.resources, self.failed_groups) == (other.resources, other.failed_groups)
         )
 
+    @cached_property
+    def listable(self) -> dict[tuple[str, str], ApiResource]:
+        """By group and kind, at the preferred version."""
+        found: dict[tuple[str, str], ApiResource] = {}
+        for each in self.resources:
+            if not each.is_subresource and "list" in each.verbs:
+                found.setdefault((each.group, each.kind), each)
+        return found
+
+    def has_status(self, kind: ApiResource) -> bool:
+        status = (kind.group, f"{kind.name}/status")
+        return any((each.group, each.name) == status for each in self.of_kind(kind.kind))
+
     def of_kind(self, kind: str) -> Sequence[ApiResource]:
         return self._by_kind.get(kind, ())
 
@@ -53,12 +99,14 @@ class ServedResources:
         )
 
 
-class _Listed(msgspec.Struct, omit_defaults=True):
+class _Listed(msgspec.Struct, omit_defaults=True, rename="camel"):
     name: str
     kind: str
     namespaced: bool
     verbs: tuple[str, ...] = ()
     group: str = ""
+    short_names: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
 
 
 class ApiResourceList(msgspec.Struct, rename="camel"):
@@ -72,7 +120,17 @@ class ApiResourceList(msgspec.Struct, rename="camel"):
     def api_resources(self) -> list[ApiResource]:
         group, _, version = self.group_version.rpartition("/")
         return [
-            ApiResource(group, version, r.name, r.kind, r.group or group, r.namespaced, r.verbs)
+            ApiResource(
+                group,
+                version,
+                r.name,
+                r.kind,
+                r.group or group,
+                r.namespaced,
+                r.verbs,
+                r.short_names,
+                r.categories,
+            )
             for r in self.resources
         ]
 
@@ -81,6 +139,14 @@ def as_documents(served: ServedResources) -> list[ApiResourceList]:
     by_version: dict[str, list[_Listed]] = {}
     for each in served.resources:
         group = "" if each.kind_group == each.group else each.kind_group
-        listed = _Listed(each.name, each.kind, each.namespaced, each.verbs, group)
+        listed = _Listed(
+            each.name,
+            each.kind,
+            each.namespaced,
+            each.verbs,
+            group,
+            each.short_names,
+            each.categories,
+        )
         by_version.setdefault(each.api_version, []).append(listed)
     return [ApiResourceList(group_version=v, resources=tuple(r)) for v, r in by_version.items()]

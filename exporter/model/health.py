@@ -34,6 +34,8 @@ class Health:
     # A system is left out while discovery cannot tell.
     installed: Mapping[str, bool] = field(default_factory=dict)
     watches: Sequence[WatchHealth] = ()
+    # One for each kind that was asked for and cannot be judged.
+    warnings: Sequence[str] = ()
 
     @property
     def problems(self) -> list[str]:
@@ -42,10 +44,10 @@ class Health:
 
     @property
     def skipped(self) -> list[str]:
-        """One line for each check that lacks an optional read, with the first cause."""
+        """The warnings, and a line for each check that lacks an optional read."""
         lines: dict[tuple[str, str], str] = {}
         for watch in self.watches:
             if watch.optional_for and not watch.up:
                 line = f"{watch.system}: skipped the check of {watch.optional_for}; {watch.problem}"
                 lines.setdefault((watch.system, watch.optional_for), line)
-        return list(lines.values())
+        return [*self.warnings, *lines.values()]

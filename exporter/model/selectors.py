@@ -39,6 +39,10 @@ class Selector:
         parts = _COMMA_OUTSIDE_BRACKETS.split(text) if text.strip() else []
         self._requirements = [_requirement(part) for part in parts]
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(requirement.key for requirement in self._requirements)
+
     def matches(self, labels: Mapping[str, object]) -> bool:
         return all(requirement.holds(labels) for requirement in self._requirements)
 

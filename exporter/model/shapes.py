@@ -116,6 +116,34 @@ class Conditions(Shape, frozen=True):
         return None
 
 
+class TimedCondition(Condition, frozen=True):
+    # Text, so that a malformed time costs the object only its "since".
+    last_transition_time: str = ""
+
+
+class TimedConditions(Conditions, frozen=True):
+    """For operators whose times are sound. Equal conditions with no time share their memory."""
+
+    conditions: tuple[TimedCondition, ...] = ()
+
+    def since(self, name: str, status: str) -> int | None:
+        found = (c for c in self.conditions if (c.type, c.status) == (name, status))
+        return next((parse_time(each.last_transition_time) for each in found), None)
+
+
+def parse_time(text: object) -> int | None:
+    """None unless it is an RFC 3339 time. Go's zero time, in the year 1, counts as none."""
+    try:
+        moment = seconds(msgspec.convert(text, datetime))
+    except msgspec.ValidationError:
+        return None
+    return moment if moment > 0 else None
+
+
+def rfc3339(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
 def seconds(moment: datetime) -> int:
     """Whole seconds since the epoch. A time with no zone is in UTC, as YAML has it."""
     return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())

@@ -1,11 +1,12 @@
 """The interface between a system and everything else."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
-from exporter.model.discovery import ServedResources
+from exporter.model.discovery import ApiResource, ServedResources
 from exporter.model.families import Family
+from exporter.model.guides import Guide
 from exporter.model.shapes import Object
 from exporter.model.verdicts import Judgement, Summary
 
@@ -21,7 +22,7 @@ class Option(Generic[T]):
     flag: str
     default: T
     help: str
-    syntax: Literal["switch", "namespace", "selector", "text"]
+    syntax: Literal["switch", "namespace", "selector", "text", "file"]
     # Whether it only makes sense while judging a live cluster, and so not for dumps.
     live_only: bool = False
 
@@ -34,6 +35,16 @@ NAMESPACES = Option[tuple[str, ...]](
 )
 
 
+# The kinds that `check` was given, each with an object's name or "". It is no flag.
+NAMED = Option[tuple[tuple[str, str], ...]]("KIND/NAME", (), "", "text")
+# The resources that the systems declare and judge. It is no flag either.
+DECLARED: "Option[tuple[Resource[Any], ...]]" = Option("declared", (), "", "text")
+
+
+class SettingsError(Exception):
+    """A flag's value, or the file that it names, cannot be used."""
+
+
 class Settings:
     def __init__(self, given: Mapping[Option[Any], object] | None = None) -> None:
         self._given: Mapping[Option[Any], Any] = given or {}
@@ -41,6 +52,9 @@ class Settings:
     def __getitem__(self, option: Option[T]) -> T:
         value: T = self._given.get(option, option.default)
         return value
+
+    def adding(self, option: Option[T], value: T) -> "Settings":
+        return Settings({**self._given, option: value})
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +88,10 @@ class Resource(Generic[ObjectT]):
     dry_run: bool = False
     # Gives more label requirements, which follow from other flags than its selector.
     narrowed: Callable[[Settings], str] | None = None
+    # Short names and categories, for saved files that hold no discovery.
+    aliases: tuple[str, ...] = ()
+    # Makes the object to keep from the decoded metadata and the whole of the plain JSON.
+    reduce: Callable[[Object, dict[str, Any]], ObjectT] | None = None
 
     @property
     def optional(self) -> bool:
@@ -81,6 +99,12 @@ class Resource(Generic[ObjectT]):
 
     def covers(self, group: str, kind: str) -> bool:
         return group == self.group and (not self.kinds or kind in self.kinds)
+
+    def assumed_kinds(self) -> list[ApiResource]:
+        return [
+            ApiResource.assumed(self.group, kind, plural)._replace(short_names=self.aliases)
+            for kind, plural in self.kinds.items()
+        ]
 
     def label_selector(self, settings: Settings) -> str:
         given = settings[self.selector] if self.selector else ""
@@ -143,6 +167,22 @@ class View(Protocol):
         """`function(subject)`, where many readers would otherwise each go through one object."""
 
 
+class Adopter(Protocol):
+    """Chooses a system's kinds at run time, and adds a resource for each to its `judged`."""
+
+    def reads_group(self, group: str) -> bool:
+        """Whether the group may hold a kind that it wants."""
+
+    def needs_group(self, group: str) -> bool:
+        """Whether discovery counts as down while the group cannot be read."""
+
+    def awaits(self, kind: ApiResource) -> bool:
+        """Whether a flag covers this kind, which is not served yet."""
+
+    def adopt(self, served: ServedResources, wanted: Callable[[ApiResource], bool]) -> list[str]:
+        """Gives a warning for each kind that was asked for and cannot be judged."""
+
+
 Judge: TypeAlias = Callable[[Any, View], Judgement]
 
 
@@ -167,6 +207,9 @@ class System:
     unreadable_reason: str = "Unreadable"
     # For a system whose resources depend on its flags: gives the system to run, or None for off.
     build: "Callable[[System, Settings], System | None] | None" = None
+    guide: Guide = field(default_factory=Guide)
+    # With one, `judged` grows as kinds are discovered, and the `kind` label always has its group.
+    adopter: Adopter | None = None
 
     @property
     def defining(self) -> list[Resource[Any]]:
@@ -179,7 +222,7 @@ class System:
         This follows from the declarations alone, so a label never changes as CRDs come and go.
         A kind that is declared by name wins over one that users name, as a constraint's is.
         """
-        ambiguous = any(
+        ambiguous = self.adopter or any(
             kind in other.kinds or not (other.kinds or resource.kinds)
             for other in self.judged
             if other.group != resource.group

@@ -48,6 +48,8 @@ class Summary(msgspec.Struct, frozen=True):
     problems: Sequence[str] = ()
     # Namespace -> the dead workload that should write the statuses there. "" is any namespace.
     frozen_by: Mapping[str, str] = {}
+    # The roles of each replica that judgements name.
+    roles: Mapping[str, str] = {}
 
 
 def converged(reason: str, detail: str, progress: float | None = 1.0) -> Verdict:

@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
 
-from exporter.model import State, Verdict
+from exporter.model import Command, Object, State, Verdict, kubectl
+from exporter.model.shapes import rfc3339
 from exporter.text import encodable
 
 _RANK = {state: rank for rank, state in enumerate(State)}
@@ -29,6 +31,22 @@ class Row(NamedTuple):
     ignored: bool = False
     # The dead workload that should write its status, or "".
     frozen_by: str = ""
+    # The fields that were read of it.
+    subject: Object = Object()
+    # The labels that --object-label chose.
+    labels: Mapping[str, str] = {}
+    # When it came to be as it is: by its own status, or else as this process saw it.
+    since: int | None = None
+    since_at_least: bool = False
+
+    @property
+    def path(self) -> str:
+        return "/".join(filter(None, (self.namespace, self.name)))
+
+    @property
+    def command(self) -> Command:
+        name, place = f"{self.resource}/{self.name}", ["-n", self.namespace] * bool(self.namespace)
+        return kubectl("See the whole object", "get", name, *place, "-o", "yaml")
 
     @property
     def needs_attention(self) -> bool:
@@ -52,6 +70,8 @@ class Answer:
     warnings: list[str]
     # Faults that belong to no object. In JSON they come first among the warnings.
     problems: list[str] = field(default_factory=list)
+    # The roles of each replica that the rows name.
+    roles: Mapping[str, str] = field(default_factory=dict)
 
     def counts(self) -> Counter[State]:
         return Counter(row.verdict.state for row in self.rows if not row.superseded)
@@ -70,6 +90,9 @@ class Answer:
                 "superseded": row.superseded,
                 "ignored": row.ignored,
                 "detail": row.verdict.detail,
+                "since": rfc3339(row.since) if row.since and not row.since_at_least else None,
+                "labels": row.labels,
+                "replicas": row.replicas,
             }
             for row in self.rows
         ]

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from exporter.model import Object, Resource
-from exporter.model.decoding import decode_object
+from exporter.model.decoding import decode_object, decode_whole
 from exporter.model.shapes import IGNORE_ANNOTATION
 from exporter.model.system import qualified
 from exporter.store.table import Key
@@ -47,10 +47,10 @@ class Feed:
         self._objects = feeds.tables[stream.resource].objects
         # Its own keys, so that a list need not search a table that hundreds of feeds share.
         self._keys: set[Key] = set()
-        self._keep = stream.resource.shape.keep.adding(feeds.object_labels, (IGNORE_ANNOTATION,))
+        self._keep = stream.resource.shape.keep.adding(feeds.kept_labels, (IGNORE_ANNOTATION,))
 
     def relist(self, items: Iterable[msgspec.Raw]) -> None:
-        self.load(decode_object(item, self.stream.resource.shape) for item in items)
+        self.load(map(self._decode, items))
 
     def load(self, objects: Iterable[Object]) -> None:
         """Replace everything at once. If `objects` raises, the store is as it was."""
@@ -65,7 +65,7 @@ class Feed:
                 self._store.update_sync_state(self, listed=True)
 
     def apply(self, item: msgspec.Raw, *, deleted: bool) -> None:
-        key, new = self._trimmed(decode_object(item, self.stream.resource.shape))
+        key, new = self._trimmed(self._decode(item))
         with self._store.lock:
             if self._is_open():
                 self._change(key, None if deleted else new)
@@ -89,6 +89,12 @@ class Feed:
             self._change(key, None)
         for key, new in objects.items():
             self._change(key, new)
+
+    def _decode(self, item: msgspec.Raw) -> Object:
+        resource: Resource[Object] = self.stream.resource
+        if resource.reduce:
+            return resource.reduce(decode_object(item, Object), decode_whole(item))
+        return decode_object(item, resource.shape)
 
     def _change(self, key: Key, new: Object | None) -> None:
         self._store.change(self.stream.resource, key, new)

@@ -1,10 +1,10 @@
 """Calls a system's own functions, so that whatever they do wrong costs only one object."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
@@ -27,6 +27,8 @@ from exporter.model.shapes import interned
 from exporter.text import clipped
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 # Of the judgement's samples only those that merge are left. The others have become lines.
 Rendered: TypeAlias = tuple[Judgement, Lines]
@@ -63,6 +65,13 @@ class Judge:
         except Exception as error:
             self._log_once(error, "the summary")
             return Summary(warnings=[f"the exporter failed on {self._system.title}: {error!r}"]), {}
+
+    def guarded(self, function: Callable[..., T], *arguments: object) -> T | None:
+        try:
+            return function(*arguments)
+        except Exception as error:
+            self._log_once(error, "the details")
+            return None
 
     def _decide(self, resource: Resource[Any], subject: Object) -> Judgement:
         if subject.fault and not resource.judge_unreadable:

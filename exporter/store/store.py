@@ -7,24 +7,31 @@ from typing import Any
 
 from exporter.exposition.blocks import Block, compress
 from exporter.exposition.lines import header
-from exporter.model import Resource, Settings, System
+from exporter.model import Explanation, Resource, Section, Settings, System
 from exporter.model.discovery import ServedResources
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
 from exporter.store.answer import Answer, Row
 from exporter.store.feed import Feed, Stream
+from exporter.store.history import Change, History, Transition, Unlogged
 from exporter.store.judging import as_exported
 from exporter.store.system_store import SystemStore
 
 
 class Store:
     def __init__(
-        self, systems: Sequence[System], settings: Settings, object_labels: tuple[str, ...] = ()
+        self,
+        systems: Sequence[System],
+        settings: Settings,
+        object_labels: tuple[str, ...] = (),
+        kept_labels: tuple[str, ...] = (),
     ) -> None:
+        """`kept_labels` stay on each row's `subject`, for a selector, and are not exported."""
         self.systems = systems
         self.settings = settings
         self._lock = threading.Lock()
         self._stores = {
-            system: SystemStore(system, settings, object_labels, self._lock) for system in systems
+            system: SystemStore(system, settings, object_labels, kept_labels, self._lock)
+            for system in systems
         }
         common = (STATE, PROGRESS, OBJECTS, IGNORED, LABELS)
         families = (*common, *(family for system in systems for family in system.families))
@@ -33,6 +40,7 @@ class Store:
         self._cached_answer: tuple[int, Answer] | None = None
         self._discovery: ServedResources | None = None
         self._fixed_time: float | None = None
+        self._unlogged = Unlogged()
 
     def arrange(
         self, system: System, streams: Collection[Stream], unserved: Collection[Resource[Any]] = ()
@@ -52,6 +60,34 @@ class Store:
     def set_time(self, seconds: float) -> None:
         """Judge as of this time and not by the clock, as for a dump."""
         self._fixed_time = seconds
+
+    def keep_history(self) -> None:
+        """Remember each object's changes of state from now on."""
+        with self._lock:
+            for store in self._stores.values():
+                store.history = store.history or History(self._unlogged)
+                store.revision += 1
+
+    def take_transitions(self) -> tuple[list[Transition], int]:
+        """The changes of state since the last call, and how many more did not fit."""
+        with self._lock:
+            self._refreshed()
+            return self._unlogged.take()
+
+    def streams(self, system: System) -> list[Stream]:
+        with self._lock:
+            return list(self._stores[system].feeds)
+
+    def system_named(self, name: str) -> System:
+        return next(system for system in self.systems if system.name == name)
+
+    @property
+    def discovery(self) -> ServedResources | None:
+        return self._discovery
+
+    @property
+    def now(self) -> float:
+        return time.time() if self._fixed_time is None else self._fixed_time
 
     @property
     def settled(self) -> bool:
@@ -80,13 +116,32 @@ class Store:
             rows = [row for store in stores for row in store.rows()]
             warnings = [warning for store in stores for warning in store.summary.warnings]
             problems = [problem for store in stores for problem in store.summary.problems]
-        answer = Answer(sorted(rows, key=Row.worst_first), warnings, problems)
+            roles = {pod: role for store in stores for pod, role in store.summary.roles.items()}
+        answer = Answer(sorted(rows, key=Row.worst_first), warnings, problems, roles)
         self._cached_answer = (revision, answer)
         return answer
 
+    def explain(self, row: Row) -> Explanation:
+        """The object's parts and the commands to run next, of which the last shows it whole."""
+        system = self.system_named(row.system)
+        with self._lock:
+            self._refreshed()
+            own = self._stores[system].consult(system.guide.explain, row.subject, row.verdict)
+        sections, commands = own or Explanation()
+        return Explanation([each for each in sections if each.parts], [*commands, row.command])
+
+    def overviews(self) -> dict[System, Section]:
+        with self._lock:
+            found = {s.system: s.consult(s.system.guide.overview) for s in self._refreshed()}
+        return {system: section for system, section in found.items() if section and section.parts}
+
+    def changes(self, row: Row) -> tuple[Change, ...]:
+        key = (row.api_kind, row.group, row.namespace, row.name)
+        with self._lock:
+            return self._stores[self.system_named(row.system)].changes(key)
+
     def _refreshed(self) -> list[SystemStore]:
         stores = [store for store in self._stores.values() if store.published]
-        now = time.time() if self._fixed_time is None else self._fixed_time
         for store in stores:
-            store.refresh(now)
+            store.refresh(self.now)
         return stores

@@ -1,23 +1,39 @@
 """One system's feeds, objects and verdicts. A verdict is made at the next read after a change."""
 
 import threading
-from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, NamedTuple, TypeVar
 
 from exporter.controllers import Workload
 from exporter.exposition.lines import Lines
 from exporter.exposition.runs import Exposition
-from exporter.model import Judgement, Object, Resource, Settings, State, Summary, System
+from exporter.model import (
+    Judgement,
+    Object,
+    Resource,
+    Settings,
+    State,
+    Summary,
+    System,
+    Verdict,
+    seconds,
+)
 from exporter.model.discovery import ServedResources
 from exporter.model.families import OBJECTS
 from exporter.model.system import qualified
 from exporter.store.answer import Row
 from exporter.store.feed import Feed, Stream
+from exporter.store.history import Change, History
 from exporter.store.judging import Judge
 from exporter.store.table import Key, Table
 from exporter.store.view import TrackingView
 
+T = TypeVar("T")
+
 _SUMMARY: Key = ("", "", "", "")
+_GUIDE: Key = ("", "", "", "guide")
+# An operator's clock may be this far ahead of ours. A later time is not believed.
+_CLOCK_SKEW_SECONDS = 60
 
 
 class _JudgedKind(NamedTuple):
@@ -35,10 +51,14 @@ class SystemStore:
         system: System,
         settings: Settings,
         object_labels: tuple[str, ...],
+        kept_labels: tuple[str, ...],
         lock: threading.Lock,
     ) -> None:
         self.system = system
-        self.object_labels = object_labels
+        self.kept_labels = (*object_labels, *kept_labels)
+        self.history: History | None = None
+        self._object_labels = object_labels
+        self._now = 0.0
         self.lock = lock
         self.feeds: dict[Stream, Feed] = {}
         self.tables = {resource: Table() for resource in (*system.judged, *system.supporting)}
@@ -65,6 +85,7 @@ class SystemStore:
             self._unsettled.discard(feed)
         for stream in streams:
             if stream not in self.feeds:
+                self.tables.setdefault(stream.resource, Table())  # for a kind that was adopted
                 self.feeds[stream] = Feed(self, stream)
                 self._unsettled.add(self.feeds[stream])
         self._kinds = {
@@ -74,6 +95,7 @@ class SystemStore:
             for stream, feed in self.feeds.items()
             if stream.resource in self.system.judged
         }
+        unserved = set(unserved)
         for resource, table in self.tables.items():
             if table.served == (resource in unserved):
                 table.served = not table.served
@@ -102,20 +124,41 @@ class SystemStore:
             self._view.dirty.discard(key)
             self._view.forget(key)
             self._record(key, None, {})
+            if self.history:
+                self.history.forget(key)
 
     def set_discovery(self, served: ServedResources | None) -> None:
         self._view.set_discovery(served)
         self.revision += 1
 
     def refresh(self, now: float) -> None:
+        self._now = now
         self.revision += self._view.set_time(now)
         self._view.drain_dirty(self._refresh_one)
+        if self.history:
+            self.history.mark_started(now)
+
+    def consult(self, function: Callable[..., T], *arguments: object) -> T | None:
+        """Call one of the guide's functions with the view, and record none of its reads."""
+        try:
+            return self._view.track(_GUIDE, self._judge.guarded, function, *arguments, self._view)
+        finally:
+            self._view.forget(_GUIDE)
+            self._view.clear_memo()
+
+    def changes(self, key: Key) -> tuple[Change, ...]:
+        judgement = self._judgements.get(key)
+        return self.history.of(key, judgement.verdict) if self.history and judgement else ()
 
     def rows(self) -> Iterator[Row]:
         frozen_by = self.summary.frozen_by
-        for (kind, group, namespace, name), judgement in self._judgements.items():
+        for key, judgement in self._judgements.items():
+            kind, group, namespace, name = key
             judged = self._kinds[kind, group]
             is_workload = judged.resource.shape is Workload
+            subject = self.tables[judged.resource].objects[key]
+            labels = subject.metadata.labels or {}
+            since, at_least = self._since(key, subject, judgement.verdict)
             yield Row(
                 self.system.name,
                 judged.label,
@@ -129,7 +172,24 @@ class SystemStore:
                 api_kind=kind,
                 ignored=judgement.ignored,
                 frozen_by="" if is_workload else frozen_by.get(namespace, frozen_by.get("", "")),
+                subject=subject,
+                labels={each: labels[each] for each in self._object_labels if each in labels},
+                since=since,
+                since_at_least=at_least,
             )
+
+    def _since(self, key: Key, subject: Object, verdict: Verdict) -> tuple[int | None, bool]:
+        own = None
+        if verdict.state is not State.CONVERGED:
+            deleted = subject.metadata.deletion_timestamp
+            if deleted and verdict.reason in ("Terminating", "Deleting"):
+                own = seconds(deleted)
+            else:
+                own = self._judge.guarded(self.system.guide.since, subject, verdict)
+        if own and 0 < own <= self._now + _CLOCK_SKEW_SECONDS:
+            return own, False
+        changes = self.changes(key)
+        return (changes[-1].time, changes[-1].at_least) if changes else (None, False)
 
     def _set_listed(self, feed: Feed, listed: bool) -> None:
         if feed.listed == listed:
@@ -154,7 +214,12 @@ class SystemStore:
             return
         resource, label, _ = self._kinds[key[:2]]
         subject = self.tables[resource].objects[key]
-        self._record(key, *self._view.track(key, self._judge.judge, resource, label, subject))
+        judgement, lines = self._view.track(key, self._judge.judge, resource, label, subject)
+        if self.history:
+            earlier = self._judgements.get(key)
+            old = earlier.verdict if earlier else None
+            self.history.record(key, label, subject, old, judgement.verdict, self._now)
+        self._record(key, judgement, lines)
 
     def _record(self, key: Key, judgement: Judgement | None, lines: Lines) -> None:
         self.exposition.set_lines(key, lines)

@@ -124,7 +124,10 @@ class TrackingView:
                 self.dirty.discard(key)
             self.dirty.clear()  # An emptied set keeps its largest size until it is cleared.
         finally:
-            self._memo = {}
+            self.clear_memo()
+
+    def clear_memo(self) -> None:
+        self._memo = {}
 
     def track(self, reader: Reader, function: Callable[..., T], *arguments: Any) -> T:
         outer, self._reading = self._reading, set()

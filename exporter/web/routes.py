@@ -1,21 +1,29 @@
 """What each path answers."""
 
-import threading
+import re
 from collections.abc import Callable, Sequence
 from http import HTTPStatus
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from prometheus_client import generate_latest
 
+from exporter import limits
 from exporter.exposition.blocks import Block, compress
 from exporter.model.health import Health
 from exporter.store import Answer, Store
+from exporter.text import printable
+from exporter.web.filters import Filter
+from exporter.web.object_page import object_page
 from exporter.web.own_metrics import own_registry
-from exporter.web.page import render_page
+from exporter.web.page import status_page
+from exporter.web.rendering import render
+from exporter.web.turns import BusyError, Turns
 
 PROBES = ("/healthz", "/readyz")
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+_OBJECT_PATH = re.compile("/objects(/[^/]+){3}")
 _ASSETS = {"/page.css": "text/css", "/page.js": "text/javascript", "/icon.svg": "image/svg+xml"}
 
 
@@ -42,7 +50,7 @@ class Routes:
         self._demo = demo
         self._registry = own_registry(health)
         # Pages are made one at a time, so that many readers cost no more memory than one.
-        self._rendering = threading.Lock()
+        self._rendering = Turns()
         self._last_json: tuple[object, Response] | None = None
 
     def answer(self, path: str, query: str) -> Response:
@@ -56,26 +64,48 @@ class Routes:
             ready = self._health().ready
             status = HTTPStatus.OK if ready else HTTPStatus.SERVICE_UNAVAILABLE
             return plain(status, "ok" if ready else "waiting for discovery and the first lists")
-        if path == "/":
-            return self._page(query)
-        if path == "/api/v1/objects":
-            return self._objects()
         if path in _ASSETS:
             return _ok(_ASSETS[path], (files(__package__) / f"assets{path}").read_bytes())
-        return plain(HTTPStatus.NOT_FOUND, "not found: try / or /metrics")
+        if not (path in ("/", "/api/v1/objects", "/runbooks") or _OBJECT_PATH.fullmatch(path)):
+            hint = "/objects/SYSTEM/KIND/NAME" if path.startswith("/objects") else "/metrics"
+            return plain(HTTPStatus.NOT_FOUND, f"not found: try / or {hint}")
+        if len(unquote(query)) > limits.QUERY_CHARACTERS:
+            why = f"the query is longer than the limit of {limits.QUERY_CHARACTERS:,} characters"
+            return plain(HTTPStatus.REQUEST_URI_TOO_LONG, why)
+        try:
+            with self._rendering.take():
+                return self._render(path, query)
+        except BusyError as error:
+            return plain(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
 
-    def _page(self, query: str) -> Response:
-        with self._rendering:
-            health = self._health()
-            page = render_page(self._store.systems, health, self._store.answer(), query, self._demo)
-            return _ok("text/html", page.encode(errors="replace"))
+    def _render(self, path: str, query: str) -> Response:
+        health = self._health()
+        if path == "/api/v1/objects":
+            return self._objects(health, Filter.parse(query))
+        if path == "/":
+            return self._html(
+                "page.html", path, health, status_page(self._store, Filter.parse(query))
+            )
+        if path == "/runbooks":
+            return self._html("runbooks.html", path, health, {})
+        given = object_page(self._store, path, query)
+        page = self._html("object.html", path, health, given)
+        return page if given["row"] else page._replace(status=HTTPStatus.NOT_FOUND)
 
-    def _objects(self) -> Response:
-        with self._rendering:
-            health, answer = self._health(), self._store.answer()
-            warnings = health.problems + answer.warnings + health.skipped
-            state = (answer, warnings)  # Tuples compare by identity first, so this is cheap.
-            if not self._last_json or self._last_json[0] != state:
-                body = Answer(answer.rows, warnings, answer.problems).as_json()
-                self._last_json = (state, _ok("application/json", body))
-            return self._last_json[1]
+    def _html(self, template: str, path: str, health: Health, given: dict[str, Any]) -> Response:
+        # Links are relative, so that the pages work under any prefix of a proxy.
+        root = "../" * (path.count("/") - 1) or "./"
+        shared = {"root": root, "health": health, "demo": self._demo, "now": self._store.now}
+        return _ok("text/html", render(template, **shared, **given))
+
+    def _objects(self, health: Health, chosen: Filter) -> Response:
+        if mistake := chosen.mistake(self._store.systems):
+            return plain(HTTPStatus.BAD_REQUEST, printable(mistake))
+        answer = self._store.answer()
+        warnings = health.problems + answer.warnings + health.skipped
+        state = (answer, warnings, chosen)  # Tuples compare by identity first, so this is cheap.
+        if not self._last_json or self._last_json[0] != state:
+            rows = list(filter(chosen.has_state, chosen.search(answer.rows, self._store.systems)))
+            body = Answer(rows, warnings, answer.problems).as_json()
+            self._last_json = (state, _ok("application/json", body))
+        return self._last_json[1]

@@ -1,6 +1,7 @@
 """Every rule: silent just before its delay ends, then firing, once for two exporter replicas
 and apart for two clusters. Delays and texts are written out here, not read from the rules."""
 
+import re
 import subprocess
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,7 @@ from tests.support import REPLICAS, edit, recording
 from tests.tables import controllers, kanister, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 from tests.tables import gatekeeper_links as links
+from tools.setup import ROOT
 from tools.setup.programs import program
 
 HOUR = 3600
@@ -273,3 +275,13 @@ def test_every_rule_is_tested_and_passes_promtools_lint():
     rules = {f"{rule['alert']}-{rule['labels']['severity']}" for rule in ALERTS}
     assert rules == set(map(str, [*FIRINGS, ONE_OF_SEVERAL]))
     subprocess.run([program("promtool"), "check", "rules", "--lint-fatal", *RULE_FILES], check=True)
+
+
+@pytest.mark.parametrize("firing", FIRINGS, ids=str)
+def test_a_runbooks_commands_use_only_its_alerts_labels(firing):
+    runbooks = (ROOT / "docs/runbooks.md").read_text()
+    entry = runbooks.partition(f"### {firing.alert}\n")[2].partition("\n##")[0]
+    commands = " ".join(re.findall(r"`((?:kubectl|convergence-exporter) [^`]*)`", entry))
+    assert {
+        word.lower() for word in re.findall(r"\b[A-Z_]{3,}\b", commands)
+    } <= firing.labels.keys()

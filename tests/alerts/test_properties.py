@@ -28,6 +28,8 @@ pytestmark = pytest.mark.programs
 
 # The promise is 12 hours. Everything fires sooner, and the tests are quicker for it.
 HORIZON = 7 * 60
+# promtool lets a query hold only 10,000 samples.
+CLUSTERS_A_RUN = 80
 DAY = 86400
 # Its time lies ahead, which spares the stories from writing a new one each minute.
 AUDITED = edit(gk.HELD, {"status.auditTimestamp": make.timestamp(DAY)})
@@ -70,9 +72,15 @@ def speaking_for(row, series):
 
 @pytest.mark.parametrize("system", TABLES)
 def test_whatever_stays_unconverged_is_named_and_nothing_else_is(system, tmp_path):
-    minutes = 20 if system == "gatekeeper" else HORIZON
+    minutes = {"gatekeeper": 20, "custom": 70}.get(system, HORIZON)
+    stores = list(stores_of(system).items())
+    for start in range(0, len(stores), CLUSTERS_A_RUN):
+        assert_each_is_named(stores[start : start + CLUSTERS_A_RUN], minutes, tmp_path)
+
+
+def assert_each_is_named(stores, minutes, tmp_path):
     inputs, checks = [], []
-    for cluster, store in stores_of(system).items():
+    for cluster, store in stores:
         series, rows = served(store), store.answer().rows
         inputs += timeline((minutes + 1, series), cluster=cluster)
         for row in rows:

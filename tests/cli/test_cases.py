@@ -31,7 +31,7 @@ def test_case(case):
 def test_a_replica_with_a_deleted_constraint_is_named_but_fails_no_named_object():
     file = recording("deleted-still-denies").file
     result = invoke("check", "-f", file)
-    assert result.stderr.startswith(
+    assert result.stderr.splitlines()[-1].startswith(
         "problem: the Gatekeeper pod gatekeeper-controller-manager-1b still enforces the deleted "
         "ForbidsLabel/no-test"
     )

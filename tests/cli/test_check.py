@@ -73,6 +73,9 @@ def test_json_fields(saved):
                 "superseded": False,
                 "ignored": False,
                 "detail": "1 of 2 replicas available: no room",
+                "since": None,
+                "labels": {},
+                "replicas": None,
             }
         ],
         "warnings": [
@@ -105,7 +108,7 @@ def test_a_named_run_is_judged_as_itself_though_it_was_superseded(saved):
     assert invoke("check", "-f", file).returncode == 0
     named = invoke("check", "-f", file, "ActionSet/bad")
     assert named.returncode == 1
-    assert named.stdout.endswith("failed: full\n\n0 of 1 object converged; 1 failed\n")
+    assert named.stdout.endswith("\n0 of 1 object converged; 1 failed\n")
 
 
 def test_flags_narrow_a_dump_and_have_environment_variables(saved):

@@ -52,6 +52,7 @@ HEADINGS = {
     "Runs": "state,name,phase,phases complete,percentCompleted,namespace,cluster",
     "Pools": "name,degraded,updated,of,ready,unavailable,paused,cluster",
     "Nodes": "state,name,doing,pool,config,cluster",
+    "Kinds": "kind,failed,degraded,unknown,progressing,converged,cluster",
     "Detail": "metric,about,value",
 }
 MATRICES = ("overview/Clusters", "gatekeeper/Policies by replica")
@@ -79,6 +80,7 @@ def test_a_table_has_its_headings_fits_its_panel_and_cuts_no_name(tables, name):
         ("seldon", "failed [red]", ["ranker-transformer-70"]),
         ("kudo", "failed [red]", ["kafka-7"]),
         ("kanister", "failed [red]", ["backup-postgres-shard-20-x7k2p"]),
+        ("custom", "degraded [orange]", ["storefront"]),
         ("mco", "degraded [orange]", [DEGRADED_NODE, "worker"]),
         (
             "overview",
@@ -149,6 +151,10 @@ FIRST_ROWS = {
     "kanister/Runs": (
         ("state", "phase", "phases complete"),
         [("failed [red]", "upload", "50%"), ("progressing [blue]", "dump", "25%")],
+    ),
+    "custom/Kinds": (
+        ("kind", "failed", "degraded", "cluster"),
+        [("Certificate.cert-manager.io", "0", "1 [orange]", EAST)],
     ),
     "mco/Pools": (("degraded", "updated", "of", "cluster"), [("1 [orange]", "33", "40", EAST)]),
     "mco/Nodes": (

@@ -7,8 +7,10 @@ from dataclasses import replace
 import pytest
 
 from exporter import model
-from exporter.cli.outcome import Name
+from exporter.cli.outcome import assess
+from exporter.cli.selection import Selection, parse_targets
 from exporter.demo import objects as make
+from exporter.model.health import Health
 from exporter.store import Store, Stream
 from exporter.systems import SYSTEMS, build_systems
 from tests.store.fed import Fed
@@ -85,9 +87,8 @@ def test_one_kind_in_two_groups_is_judged_apart():
     fed = fed_with(items, dict.fromkeys((CLUSTERS, others), by_readiness))
     states = {labels["kind"]: labels["state"] for labels, _ in scrape(fed.store).select("state")}
     assert states == {"Cluster.db.example": "failed", "Cluster.mesh.example": "converged"}
-    rows = fed.store.answer().rows
-    assert [Name.parse("cluster/main").matches(row) for row in rows] == [True, True]
-    assert [Name.parse("clusters.db.example/main").matches(row) for row in rows] == [True, False]
+    for name, count in (("cluster/main", 2), ("clusters.db.example/main", 1)):
+        assert len(assess(fed.store, Selection(parse_targets(name)), Health()).rows) == count
     fed.apply(items[1], deleted=True)
     assert verdict_of(fed.store, "main").state == "failed"
 

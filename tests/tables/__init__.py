@@ -1,6 +1,15 @@
 """A case for each row of each decision table, and for the traps between the rows."""
 
-from tests.tables import controllers, gatekeeper, gatekeeper_links, kanister, kudo, mco, seldon
+from tests.tables import (
+    controllers,
+    custom,
+    gatekeeper,
+    gatekeeper_links,
+    kanister,
+    kudo,
+    mco,
+    seldon,
+)
 
 TABLES = {
     "gatekeeper": gatekeeper.CASES + gatekeeper_links.CASES,
@@ -8,6 +17,7 @@ TABLES = {
     "kudo": kudo.CASES,
     "kanister": kanister.CASES,
     "mco": mco.CASES,
+    "custom": custom.CASES,
     "controllers": controllers.CASES,
 }
 CASES = [case for cases in TABLES.values() for case in cases]

@@ -8,13 +8,12 @@ from statistics import median
 
 from exporter.demo import objects as make
 from exporter.demo.objects import Json
+from tools.bench.any_kind import custom
 from tools.bench.population import Population
 from tools.bench.prometheus import panels, rules
-from tools.bench.subjects import Costs, Subject, count_series, measure
+from tools.bench.subjects import ROUNDS, Costs, Subject, count_series, measure
 from tools.rig.scrape import Scrape
 
-# A machine that is shared swings by a third from one round to the next.
-_ROUNDS = 5
 _ROWS = (
     "Peak resident memory, MiB",
     "CPU for a scrape, ms",
@@ -27,7 +26,7 @@ _ROWS = (
 def _medians(population: Population, kubeconfig: Path, peers: Sequence[Path | None]) -> list[Costs]:
     """The subjects take turns, so that a slow spell of the machine meets them all."""
     rounds: list[list[Costs]] = [[] for _ in peers]
-    for _ in range(_ROUNDS):
+    for _ in range(ROUNDS):
         for results, peer in zip(rounds, peers, strict=True):
             with Subject(kubeconfig, peer) as subject:
                 results.append(measure(subject, population))
@@ -71,7 +70,7 @@ def rollout(population: Population, kubeconfig: Path, size: int, peer: Path | No
     pod, durations = population.pods[-1], []
     with Subject(kubeconfig) as subject:
         subject.first_scrape(0)
-        for ready in (False, True) * _ROUNDS:
+        for ready in (False, True) * ROUNDS:
             cluster.set_status(pod | {"status": {"conditions": [make.condition("Ready", ready)]}})
             time.sleep(0.1)
             began = time.monotonic()
@@ -153,5 +152,6 @@ def history(population: Population, kubeconfig: Path, size: int, peer: Path | No
 
 
 PARTS = {
-    part.__name__: part for part in (mix, scale, rollout, kinds, startup, history, rules, panels)
+    part.__name__: part
+    for part in (mix, scale, rollout, kinds, startup, history, custom, rules, panels)
 }

@@ -8,12 +8,21 @@ from tools.bench.population import Population
 from tools.rig.exporter import COMMAND
 from tools.rig.process import Process, direct_session, eventually, free_port
 
-_SCRAPES = 20
+# A machine that is shared swings by a third from one round to the next.
+ROUNDS = 5
+SCRAPES = 20
 _EVENTS = 1000
 
 
 class Subject(Process):
-    def __init__(self, kubeconfig: Path, peer: Path | None = None, *flags: str) -> None:
+    def __init__(
+        self,
+        kubeconfig: Path,
+        peer: Path | None = None,
+        *flags: str,
+        config: str = "ksm-config.yaml",
+    ) -> None:
+        """`flags` are for the exporter, and `config` is for kube-state-metrics."""
         port = free_port()
         command = [*COMMAND, "serve", f"--web.listen-address=127.0.0.1:{port}", *flags]
         # A folder is another checkout of this project, whose code is then run in place of ours.
@@ -23,7 +32,7 @@ class Subject(Process):
             command = [
                 str(peer),
                 "--custom-resource-state-only",
-                f"--custom-resource-state-config-file={Path(__file__).with_name('ksm-config.yaml')}",
+                f"--custom-resource-state-config-file={Path(__file__).with_name(config)}",
                 *("--host=127.0.0.1", f"--port={port}"),
                 *("--telemetry-host=127.0.0.1", f"--telemetry-port={free_port()}"),
             ]
@@ -70,7 +79,7 @@ def measure(subject: Subject, population: Population) -> Costs:
     start = subject.cpu()
 
     scrapes = 0.0
-    for _ in range(_SCRAPES):
+    for _ in range(SCRAPES):
         population.change_something()
         time.sleep(0.15)
         scrapes += subject.spent_on(subject.scrape)
@@ -80,7 +89,5 @@ def measure(subject: Subject, population: Population) -> Costs:
     for _ in range(_EVENTS):
         population.change_something()
     subject.settle(0.3)
-    events = subject.cpu() - before + subject.spent_on(subject.scrape) - scrapes / _SCRAPES
-    return Costs(
-        subject.peak_mib, scrapes / _SCRAPES * 1000, events / _EVENTS * 1000, start, series
-    )
+    events = subject.cpu() - before + subject.spent_on(subject.scrape) - scrapes / SCRAPES
+    return Costs(subject.peak_mib, scrapes / SCRAPES * 1000, events / _EVENTS * 1000, start, series)

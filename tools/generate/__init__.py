@@ -6,6 +6,7 @@ from pathlib import Path
 from tools.generate.alerts import rule_files
 from tools.generate.dashboards import DASHBOARDS
 from tools.generate.reference import chart_resources, metrics_page
+from tools.generate.runbooks import runbooks_html
 from tools.setup import ROOT
 
 
@@ -13,5 +14,6 @@ def generated() -> dict[Path, str]:
     files = {f"dashboards/{n}.json": json.dumps(d, indent=2) + "\n" for n, d in DASHBOARDS.items()}
     files |= {f"alerts/{name}": text for name, text in rule_files()}
     files["docs/metrics.md"] = metrics_page()
+    files["exporter/web/assets/runbooks.generated.html"] = runbooks_html()
     files["charts/convergence-exporter/resources.yaml"] = chart_resources()
     return {ROOT / name: text for name, text in files.items()}

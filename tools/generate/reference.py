@@ -62,6 +62,7 @@ def chart_resources() -> str:
             for resource in (*system.judged, *system.supporting)
         ]
         for name, system in SYSTEMS.items()
+        if system.judged  # The kinds of `custom` come from the chart's values.
     }
     heading = "# What each system reads, and the flags that narrow it. Made by `make generate`.\n"
     return heading + yaml.safe_dump(systems, sort_keys=False)

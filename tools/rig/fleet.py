@@ -20,6 +20,8 @@ def fleet(now: float, pod_hash: str, *, broken: bool) -> list[Json]:
         *_instances(broken),
         *_backups(now, broken),
         *_nodes(broken),
+        make.certificate("shop/storefront", condition("Ready", not broken, "Expired")),
+        make.certificate("shop/api", condition("Ready")),
     ]
 
 

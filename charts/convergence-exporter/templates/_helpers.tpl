@@ -32,12 +32,18 @@ labels:
 {{/* The chosen systems, as a JSON list. */}}
 {{- define "convergence.systems" -}}
 {{- $known := .Files.Get "resources.yaml" | fromYaml | keys | sortAlpha -}}
-{{- range .Values.systems -}}
+{{- range without (.Values.systems | default list) "custom" -}}
   {{- if not (has . $known) -}}
     {{- fail (printf "systems: %q is not one of %s" . (join ", " $known)) -}}
   {{- end -}}
 {{- end -}}
-{{- .Values.systems | default $known | uniq | toJson -}}
+{{- $chosen := .Values.systems | default $known -}}
+{{- if or .Values.kinds .Values.clusterScopedKinds .Values.rules -}}
+  {{- $chosen = append $chosen "custom" -}}
+{{- else if has "custom" $chosen -}}
+  {{- fail "systems: custom needs kinds or rules" -}}
+{{- end -}}
+{{- $chosen | uniq | toJson -}}
 {{- end }}
 
 {{- define "convergence.probe" -}}
@@ -68,4 +74,15 @@ timeoutSeconds: 5
 {{- else if .Values.externalUrl -}}
 {{ trimSuffix "/" .Values.externalUrl }}/runbooks
 {{- end -}}
+{{- end }}
+
+{{/*
+Takes a rule group's system, and gives a template for Prometheus: the path of the alert's object,
+or else a search for its backup target, or else the status page itself.
+*/}}
+{{- define "convergence.statusPage" -}}
+/{{ `{{ if $labels.kind }}` }}objects/{{ ternary `{{ $labels.system }}` . (eq . "exporter") }}/
+{{- `{{ urlquery $labels.kind }}/{{ urlquery $labels.name }}` -}}
+{{- `{{ with or $labels.exported_namespace $labels.namespace }}?namespace={{ urlquery . }}{{ end }}` -}}
+{{- `{{ else if $labels.object_name }}?system=kanister&q={{ urlquery $labels.object_name }}{{ end }}` -}}
 {{- end }}

@@ -15,7 +15,10 @@ spec:
     metadata:
       labels:
         {{- merge (include "convergence.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
+      {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
+      {{- /* The exporter reads its rules once, so a change to them must restart it. */}}
+      {{- if .Values.rules }}{{ $_ := set $annotations "checksum/rules" (include "convergence.rules" . | sha256sum) }}{{ end }}
+      {{- with $annotations }}
       annotations: {{ toJson . }}
       {{- end }}
     spec:
@@ -48,6 +51,12 @@ spec:
             {{- end }}
             {{- range .Values.namespaces }}
             - {{ print "--namespace=" . | quote }}
+            {{- end }}
+            {{- range concat (.Values.kinds | default list) (.Values.clusterScopedKinds | default list) }}
+            - {{ print "--kind=" . | quote }}
+            {{- end }}
+            {{- if .Values.rules }}
+            - --rules=/etc/convergence-rules/rules.yaml
             {{- end }}
             {{- range .Values.objectLabels }}
             - {{ print "--object-label=" . | quote }}
@@ -94,13 +103,23 @@ spec:
             {{- include "convergence.probe" (dict "root" . "path" "/readyz") | nindent 12 }}
           resources: {{ toJson .Values.resources }}
           securityContext: {{ toJson .Values.securityContext }}
-      {{- with $web.existingSecret }}
+      {{- if or $web.existingSecret .Values.rules }}
           volumeMounts:
-            - name: web-config
-              mountPath: /etc/convergence-exporter
-              readOnly: true
+            {{- if $web.existingSecret }}
+            - {name: web-config, mountPath: /etc/convergence-exporter, readOnly: true}
+            {{- end }}
+            {{- if .Values.rules }}
+            - {name: rules, mountPath: /etc/convergence-rules, readOnly: true}
+            {{- end }}
       volumes:
+        {{- with $web.existingSecret }}
         - name: web-config
           secret:
             secretName: {{ quote . }}
+        {{- end }}
+        {{- if .Values.rules }}
+        - name: rules
+          configMap:
+            name: {{ printf "%s-rules" (include "convergence.name" .) | quote }}
+        {{- end }}
       {{- end }}

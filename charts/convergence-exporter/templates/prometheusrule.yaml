@@ -43,8 +43,12 @@
         {{- range $key, $value := mergeOverwrite (deepCopy $chosen.alertLabels) ($own.labels | default dict) }}
           {{- $_ := set $rule.labels $key (toString $value) }}
         {{- end }}
-        {{- with $chosen.runbookBaseUrl }}
-          {{- $_ := set $rule.annotations "runbook_url" (printf "%s/%s" (trimSuffix "/" .) $rule.annotations.runbook_url) }}
+        {{- with include "convergence.runbooks" $ }}
+          {{- $_ := set $rule.annotations "runbook_url" (printf "%s#%s" . (lower $rule.alert)) }}
+        {{- end }}
+        {{- with $.Values.externalUrl }}
+          {{- $page := include "convergence.statusPage" (trimPrefix "convergence-" $group.name) }}
+          {{- $_ := set $rule.annotations "status_page_url" (print (trimSuffix "/" .) $page) }}
         {{- end }}
       {{- end }}
       {{- if dig "enabled" true $own }}

@@ -8,6 +8,7 @@
 {{- /* Namespace -> rules, with "" for the whole cluster. */}}
 {{- $grants := dict }}
 {{- $reads := .Files.Get "resources.yaml" | fromYaml }}
+{{- $_ := set $reads "custom" (include "convergence.customReads" . | fromJsonArray) }}
 {{- range include "convergence.systems" . | fromJsonArray }}
   {{- range get $reads . }}
     {{- if not (get $flags (.unless | default "")) }}

@@ -6,6 +6,7 @@ from functools import partial
 from exporter.controllers import controller, selector_option, with_controllers
 from exporter.model import Settings, System, judges
 from exporter.systems.gatekeeper.data import judge_sync_set
+from exporter.systems.gatekeeper.guide import GUIDE
 from exporter.systems.gatekeeper.metrics import FAMILIES, judge, summarize
 from exporter.systems.gatekeeper.resources import (
     ADMISSION_POLICIES,
@@ -62,5 +63,6 @@ _POLICIES = System(
     summarize=summarize,
     unreadable_reason="UnreadableStatus",
     build=_add_probe,
+    guide=GUIDE,
 )
 SYSTEM = with_controllers(_POLICIES, _DEPLOYMENTS)

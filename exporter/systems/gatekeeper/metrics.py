@@ -6,7 +6,7 @@ from exporter.model import Family, Judgement, Sample, Summary, View, seconds
 from exporter.model.system import qualified
 from exporter.systems.gatekeeper.actions import read_actions
 from exporter.systems.gatekeeper.deleted import deleted_constraints
-from exporter.systems.gatekeeper.fleet import AUDIT, ROLES, read_fleet
+from exporter.systems.gatekeeper.fleet import AUDIT, ROLES, Fleet, read_fleet
 from exporter.systems.gatekeeper.hooks import read_registration
 from exporter.systems.gatekeeper.policy_shapes import Constraint, Policy
 from exporter.systems.gatekeeper.probe import read_probe
@@ -81,7 +81,8 @@ _NAMES_SHOWN = 5
 
 
 def judge(category: Category, policy: Policy, view: View) -> Judgement:
-    verdict, enforcement, in_effect, rejected_template = decide(policy, category, view)
+    decision = decide(policy, category, view)
+    verdict, enforcement, _, rejected_template = decision
     samples = list(_constraint_samples(policy)) if isinstance(policy, Constraint) else []
     if enforcement is None:
         return Judgement(verdict, samples)
@@ -89,7 +90,7 @@ def judge(category: Category, policy: Policy, view: View) -> Judgement:
         samples.append(TEMPLATE_REJECTED(1, rejected_template))
     replicas: dict[str, bool] = {}
     for role, shortfalls in enforcement.shortfalls.items():
-        active = in_effect and (role == AUDIT or not enforcement.admission.outage)
+        active = decision.acts_in(role)
         enforces = {pod: active and not why for pod, why in shortfalls.items()}
         samples += (EXPECTED(len(enforces), role), ENFORCING(sum(enforces.values()), role))
         samples += [REPLICA(holds, role, pod) for pod, holds in enforces.items()]
@@ -131,7 +132,13 @@ def summarize(view: View) -> Summary:
     deleted = view.shared(deleted_constraints)
     samples += [DELETED(len(names), pod) for pod, names in deleted.items()]
     problems = [_stale_replica(pod, names) for pod, names in deleted.items() if names]
-    return Summary(samples, warnings, problems)
+    return Summary(samples, warnings, problems, roles=_roles(fleet) if fleet else {})
+
+
+def _roles(fleet: Fleet) -> dict[str, str]:
+    """Of each pod, the first of its roles that enforces or audits."""
+    acting = (*(webhook.role for webhook in WEBHOOKS), AUDIT)
+    return {pod: role for role in reversed(acting) for pod in fleet.expected[role]}
 
 
 def _webhook_samples(view: View, webhook: Webhook) -> Iterator[Sample]:

@@ -154,7 +154,7 @@ TEMPLATES = Category(
     _pod_statuses("ConstraintTemplate"),
 )
 CONSTRAINTS = Category(
-    Resource("constraints.gatekeeper.sh", {}, Constraint),
+    Resource("constraints.gatekeeper.sh", {}, Constraint, aliases=("constraint", "constraints")),
     _pod_statuses("Constraint"),
     proof="enforced",
 )

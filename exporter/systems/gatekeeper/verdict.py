@@ -59,6 +59,11 @@ class Decision(NamedTuple):
     # For a constraint that falls short because its template was rejected: the template's name.
     rejected_template: str = ""
 
+    def acts_in(self, role: str) -> bool:
+        """Whether a pod in that role that holds the policy does anything with it."""
+        reached = role == AUDIT or not (self.enforcement and self.enforcement.admission.outage)
+        return self.in_effect and reached
+
 
 @dataclass(slots=True)
 class _Case:

@@ -13,6 +13,7 @@ from exporter.controllers import namespace_option as namespace_option
 from exporter.model import NAMESPACES, Family, Judgement, Sample, System, View, judges
 from exporter.model import Option as Option
 from exporter.model.families import total
+from exporter.systems.kanister.guide import GUIDE
 from exporter.systems.kanister.resources import ACTION_SETS, IGNORED_OPTIONS, ActionSet
 from exporter.systems.kanister.targets import Target, created, read_history, targets_of
 from exporter.systems.kanister.verdict import decide
@@ -117,6 +118,7 @@ SYSTEM = with_controllers(
             SUPERSEDED,
         ),
         options=(CONTROLLER_SELECTOR, IGNORED_OPTIONS),
+        guide=GUIDE,
     ),
     controller("Deployment", CONTROLLER_SELECTOR, Serves.OWN_NAMESPACE, within=NAMESPACES),
 )

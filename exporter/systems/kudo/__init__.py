@@ -12,6 +12,7 @@ from exporter.controllers import (
 from exporter.model import NAMESPACES as NAMESPACES
 from exporter.model import Family, Judgement, Sample, System, View, judges
 from exporter.model import Option as Option
+from exporter.systems.kudo.guide import GUIDE
 from exporter.systems.kudo.resources import INSTANCES, Instance, Step
 from exporter.systems.kudo.verdict import STATUSES, decide, deciding_plan
 
@@ -62,6 +63,7 @@ SYSTEM = with_controllers(
         families=(DECIDING_PLAN, PLAN, PHASE, STEP),
         unreadable_reason="UnreadableStatus",
         options=(CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES),
+        guide=GUIDE,
     ),
     controller("StatefulSet", CONTROLLER_SELECTOR, within=CONTROLLER_NAMESPACES),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from exporter.model import NAMESPACES, Conditions, Object, Resource, Shape, seconds
+from exporter.model import NAMESPACES, Object, Resource, Shape, TimedConditions, seconds
 
 
 class Step(Shape, frozen=True):
@@ -55,7 +55,7 @@ class AggregatedStatus(Shape, frozen=True):
     active_plan_name: str = ""
 
 
-class InstanceStatus(Conditions, frozen=True):
+class InstanceStatus(TimedConditions, frozen=True):
     plan_status: dict[str, Plan] = {}  # noqa: RUF012 (msgspec copies an empty default)
     aggregated_status: AggregatedStatus = AggregatedStatus()
 

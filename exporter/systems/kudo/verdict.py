@@ -6,7 +6,7 @@ from exporter.model import Verdict, converged, degraded, failed, progressing, qu
 from exporter.systems.kudo.resources import Instance, Plan
 
 STATUSES = ("NEVER_RUN", "PENDING", "IN_PROGRESS", "ERROR", "COMPLETE", "FATAL_ERROR")
-_ROLLOUT_PLANS = ("deploy", "update", "upgrade")
+ROLLOUT_PLANS = ("deploy", "update", "upgrade")
 _TIE_RANK = {"FATAL_ERROR": 0, "COMPLETE": 2}  # unfinished plans rank between these
 _FINISHED_JOB_POD = re.compile(r"pod \S+ is not running yet: Succeeded")
 
@@ -23,6 +23,11 @@ def deciding_plan(instance: Instance) -> str:
     )
 
 
+def newest_rollout(instance: Instance) -> str:
+    plans = instance.status.plan_status
+    return _newest({each: plans[each] for each in ROLLOUT_PLANS if each in plans})
+
+
 def _newest(plans: dict[str, Plan]) -> str:
     ran = {name: plan for name, plan in plans.items() if plan.status != "NEVER_RUN"}
     latest = max((plan.time for plan in ran.values() if plan.time is not None), default=None)
@@ -33,14 +38,14 @@ def _newest(plans: dict[str, Plan]) -> str:
 def decide(instance: Instance, name: str) -> Verdict:
     plans, asked = instance.status.plan_status, instance.spec.plan_execution
     plan = plans.get(name)
-    rollout = _newest({each: plans[each] for each in _ROLLOUT_PLANS if each in plans})
+    rollout = newest_rollout(instance)
     unrecognized = {level.status for each in plans.values() for level in each.levels()} - {
         *STATUSES
     }
 
     if unrecognized:
         return unknown("UnknownValue", f"KUDO has no status {min(unrecognized)!r}")
-    hides_rollout = rollout and name not in (*_ROLLOUT_PLANS, "cleanup")
+    hides_rollout = rollout and name not in (*ROLLOUT_PLANS, "cleanup")
     if hides_rollout and plans[rollout].status == "FATAL_ERROR":
         return failed("RolloutFailed", *_describe_progress(rollout, plans[rollout]))
     if asked.plan_name and (

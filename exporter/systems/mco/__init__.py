@@ -12,6 +12,7 @@ from exporter.controllers import namespace_option as namespace_option
 from exporter.model import NAMESPACES as NAMESPACES
 from exporter.model import Family, Judgement, System, View, judges
 from exporter.model import Option as Option
+from exporter.systems.mco.guide import GUIDE
 from exporter.systems.mco.nodes import decide_node, step_in_progress
 from exporter.systems.mco.operator import decide_configuration, decide_operator
 from exporter.systems.mco.pools import decide_pool
@@ -19,6 +20,7 @@ from exporter.systems.mco.resources import (
     CLUSTER_OPERATORS,
     CONFIGURATIONS,
     MACHINE_CONFIGS,
+    NAMESPACE,
     NODES,
     POOLS,
     ClusterOperator,
@@ -70,9 +72,7 @@ def judge_operator(operator: ClusterOperator, view: View) -> Judgement:
 
 # Only one of its workloads carries a label, so by default they are taken by name.
 CONTROLLER_SELECTOR = selector_option("mco", "")
-_component = partial(
-    controller, selector=CONTROLLER_SELECTOR, namespace="openshift-machine-config-operator"
-)
+_component = partial(controller, selector=CONTROLLER_SELECTOR, namespace=NAMESPACE)
 
 SYSTEM = with_controllers(
     System(
@@ -85,6 +85,7 @@ SYSTEM = with_controllers(
         supporting=(MACHINE_CONFIGS,),
         families=(NODE_INFO, NODE_STEP, *MACHINES, PAUSED, POOL_INFO),
         options=(CONTROLLER_SELECTOR,),
+        guide=GUIDE,
     ),
     _component("Deployment", names=("machine-config-operator", "machine-config-controller")),
     _component("DaemonSet", names=("machine-config-daemon", "machine-config-server")),

@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from exporter.model import Conditions, Count, Keep, LabelSelector, Lenient, Object, Resource, Shape
+from exporter.model import (
+    Conditions,
+    Count,
+    Keep,
+    LabelSelector,
+    Lenient,
+    Object,
+    Resource,
+    Shape,
+    TimedConditions,
+)
 
 
 class Named(Shape, frozen=True):
@@ -42,7 +52,7 @@ class NodeSpec(Shape, frozen=True):
     config_image: ConfigImage = ConfigImage()
 
 
-class NodeStatus(Conditions, frozen=True):
+class NodeStatus(TimedConditions, frozen=True):
     config_version: ConfigVersion | None = None
     config_image: ConfigImage = ConfigImage()
     pinned_image_sets: tuple[PinnedImageSet, ...] = ()
@@ -71,7 +81,7 @@ class Synchronizer(Shape, frozen=True):
     updated_machine_count: Count = 0
 
 
-class PoolStatus(Conditions, frozen=True):
+class PoolStatus(TimedConditions, frozen=True):
     observed_generation: Count = 0
     configuration: Named = Named()
     machine_count: Count | None = None
@@ -120,7 +130,7 @@ class OperatorExtension(Shape, frozen=True):
     last_sync_error: str = ""
 
 
-class OperatorStatus(Conditions, frozen=True):
+class OperatorStatus(TimedConditions, frozen=True):
     extension: OperatorExtension = OperatorExtension()
 
 
@@ -128,9 +138,10 @@ class ClusterOperator(Object, frozen=True):
     status: OperatorStatus = OperatorStatus()
 
 
+NAMESPACE = "openshift-machine-config-operator"
 _GROUP = "machineconfiguration.openshift.io"
 NODES = Resource(_GROUP, {"MachineConfigNode": "machineconfignodes"}, Node)
-POOLS = Resource(_GROUP, {"MachineConfigPool": "machineconfigpools"}, Pool)
+POOLS = Resource(_GROUP, {"MachineConfigPool": "machineconfigpools"}, Pool, aliases=("mcp",))
 CONFIGURATIONS = Resource(
     "operator.openshift.io", {"MachineConfiguration": "machineconfigurations"}, Configuration
 )

@@ -9,6 +9,7 @@ from exporter.controllers import (
 )
 from exporter.model import NAMESPACES, Family, Judgement, Option, System, View, judges
 from exporter.systems.seldon.composites import decide_composite, read_members
+from exporter.systems.seldon.guide import GUIDE
 from exporter.systems.seldon.models import available_replicas, decide_model, decide_server
 from exporter.systems.seldon.resources import (
     EXPERIMENTS,
@@ -69,6 +70,7 @@ SYSTEM = with_controllers(
         | judges(EXPERIMENTS, judge_composite),
         families=(DESIRED, AVAILABLE, TOTAL, MEMBER_PROGRESS),
         options=(CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES, SCHEDULER_SELECTOR),
+        guide=GUIDE,
     ),
     controller(
         "Deployment",

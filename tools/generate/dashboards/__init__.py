@@ -2,7 +2,7 @@
 
 from exporter.demo.objects import Json
 from exporter.systems import SYSTEMS
-from tools.generate.dashboards import gatekeeper, one_object, overview, systems
+from tools.generate.dashboards import custom, gatekeeper, one_object, overview, systems
 from tools.generate.dashboards.frame import SCOPE, dashboard, variable
 from tools.generate.dashboards.headline import headline
 from tools.generate.dashboards.queries import IN_CLUSTER
@@ -14,6 +14,7 @@ _OWN_ROWS = {
     "kudo": systems.kudo(),
     "kanister": systems.kanister(),
     "mco": systems.mco(),
+    "custom": custom.rows(),
 }
 _POOLS = variable("pool", f"label_values(convergence_mco_pool_info{{{IN_CLUSTER}}}, name)", ".*")
 

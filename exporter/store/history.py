@@ -1,0 +1,81 @@
+"""When each object changed state, as this process saw it. No metric depends on this."""
+
+from typing import NamedTuple
+
+from exporter import limits
+from exporter.model import Object, State, Verdict, seconds
+from exporter.store.table import Key
+
+# An object that is first seen this soon after its creation was seen from its beginning.
+_NEW_SECONDS = 30
+
+
+class Change(NamedTuple):
+    time: int
+    state: State
+    reason: str
+    # Whether the object was already so when it was first read, and perhaps long before.
+    at_least: bool = False
+
+
+class Transition(NamedTuple):
+    """A change that has yet to be logged."""
+
+    subject: str
+    # None for a new object.
+    earlier: State | None
+    verdict: Verdict
+
+
+class Unlogged:
+    def __init__(self) -> None:
+        self._transitions: list[Transition] = []
+        self._dropped = 0
+
+    def add(self, transition: Transition) -> None:
+        if len(self._transitions) < limits.LOGGED_CHANGES:
+            self._transitions.append(transition)
+        else:
+            self._dropped += 1
+
+    def take(self) -> tuple[list[Transition], int]:
+        taken = self._transitions, self._dropped
+        self._transitions, self._dropped = [], 0
+        return taken
+
+
+class History:
+    """An object that has not changed since the first judging takes no memory here."""
+
+    def __init__(self, unlogged: Unlogged) -> None:
+        self._unlogged = unlogged
+        self._changes: dict[Key, tuple[Change, ...]] = {}
+        self._started: int | None = None
+
+    def mark_started(self, now: float) -> None:
+        if self._started is None:
+            self._started = int(now)
+
+    def of(self, key: Key, verdict: Verdict) -> tuple[Change, ...]:
+        """Oldest first."""
+        if self._started is None:
+            return ()
+        first = Change(self._started, verdict.state, verdict.reason, at_least=True)
+        return self._changes.get(key) or (first,)
+
+    def record(
+        self, key: Key, label: str, subject: Object, old: Verdict | None, new: Verdict, now: float
+    ) -> None:
+        if self._started is None or (old and old.state is new.state):
+            return
+        created = subject.metadata.creation_timestamp
+        found_late = not old and not (created and now - seconds(created) < _NEW_SECONDS)
+        change = Change(int(now), new.state, new.reason, found_late)
+        earlier = self.of(key, old) if old else ()
+        self._changes[key] = (*earlier, change)[-limits.CHANGES_PER_OBJECT :]
+        if old or new.state is not State.CONVERGED:
+            name = "/".join(filter(None, key[2:]))
+            self._unlogged.add(Transition(f"{label} {name}", old.state if old else None, new))
+
+    def forget(self, key: Key) -> None:
+        self._changes.pop(key, None)

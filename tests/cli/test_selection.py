@@ -1,0 +1,123 @@
+"""What `check` is asked about, and how it prints that."""
+
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+import yaml
+
+from exporter.demo import objects as make
+from exporter.demo.story import scene
+from tests.cli.in_process import invoke
+from tests.cli.test_errors import assert_refused
+from tests.support import edit, scenario
+from tests.tables import controllers, mco
+from tools.rig.exporter import COMMAND
+from tools.rig.process import clean_environment
+
+WELL = edit(make.model("ml/well", 2, 2), {"metadata.labels": {"team": "a"}})
+HALF = edit(make.model("ml/half", 1, 2, "ScheduleFailed"), {"metadata.labels": {"team": "b"}})
+RUNS = [make.action_set("k/bad", "db", 1, 1, "full"), make.action_set("k/ok", "db", 2, 4)]
+
+
+@pytest.fixture
+def check(saved):
+    file = saved([WELL, HALF, *RUNS, mco.FULL, controllers.operator(1)])
+    return lambda *arguments, **details: invoke("check", "-f", file, *arguments, **details)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "names", "code"),
+    [
+        ("models", ["half", "well"], 1),
+        ("actionsets,mcp", ["ok", "w", "bad"], 0),
+        ("models.v1alpha1.mlops.seldon.io/well", ["well"], 0),
+        ("mcp/w", ["w"], 0),
+        ("-l team=a", ["well"], 0),
+        ("models -l team!=a", ["half"], 1),
+        ("--problems", ["half"], 1),
+        ("models -n other mcp", ["w"], 1),
+    ],
+)
+def test_what_is_chosen(check, arguments, names, code):
+    result = check("-o", "json", *arguments.split())
+    assert [each["name"] for each in json.loads(result.stdout)["objects"]] == names
+    assert result.returncode == code
+
+
+def test_a_selector_that_matches_nothing_is_no_pass(check):
+    assert_refused(check("-l", "team=c"), "nothing to judge")
+
+
+def test_manifests_name_their_objects_in_their_namespaces(check, saved):
+    app = make.workload("Deployment", "ml/app")
+    declared = [WELL, app, make.kube("v1", "ConfigMap", "ml/c"), controllers.operator(1)]
+    folder = saved(yaml.safe_dump_all(declared), "manifests/sub/all.yaml").parent.parent
+    saved("", "manifests/empty.yaml")
+    saved("replicas: 3", "manifests/values.yaml")
+    result = check("-m", folder)
+    assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "2 of 2 objects converged")
+    assert "not judged: Deployment.apps (1), ConfigMap (1)" in result.stderr
+
+    saved(json.dumps(edit(WELL, {"metadata.namespace": "staging"})), "manifests/staging.json")
+    result = check("-m", folder)
+    assert result.returncode == 1
+    assert "Model.mlops.seldon.io/well is not in the saved files in staging" in result.stderr
+
+
+def test_a_manifest_with_no_namespace_takes_the_flags(check):
+    manifest = json.dumps(make.kube("mlops.seldon.io/v1alpha1", "Model", "well"))
+    assert check("-m-", input=manifest).returncode == 1
+    assert check("-m-", "-n", "ml", input=manifest).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}", "not judged: ConfigMap"),
+        ("apiVersion: cr.kanister.io/v1alpha1\nkind: ActionSet\nmetadata: {}", "generateName"),
+        ("metadata: {name: c}\nspec: {}", "no apiVersion or no kind"),
+        ("kind: [", "not valid YAML"),
+        ("", "no such manifest"),
+    ],
+)
+def test_manifests_that_cannot_be_waited_for(check, text, cause):
+    assert_refused(check("-m-", input=text), cause)
+
+
+def test_it_says_why_an_object_was_not_read(check):
+    assert "was not read: --system leaves out seldon" in check("--system=mco", "Model/well").stderr
+    assert "does not exist" not in check("Model/absent", "Nonsense/x").stderr
+
+
+def test_one_named_object_prints_in_depth():
+    file = scenario("gatekeeper/two-of-three").file
+    lines = invoke("check", "-f", file, "NeedsLabel/pods-need-cost-center").stdout.splitlines()
+    pod = "gatekeeper-controller-manager-58b7d9c64f-tl6vd"
+    assert lines[lines.index("Replicas") + 2].split()[:3] == [pod, "webhook", "no:"]
+    assert f"  kubectl logs {pod} --tail=50 -n gatekeeper-system" in lines
+    assert "Runbook: GatekeeperUnderEnforced" in lines
+
+
+@pytest.mark.parametrize(
+    "names", [[], ["K8sRequiredLabels/must-have-owner"], ["ActionSet/backup-orders-4"]]
+)
+def test_at_80_columns_only_a_command_is_longer(saved, names):
+    result = invoke("check", "-f", saved(scene(0, 9e8)), *names, env={"COLUMNS": "80"})
+    lines = [line for line in result.stdout.splitlines() if not line.startswith("  kubectl ")]
+    assert 40 < max(map(len, lines)) <= 80
+    assert all(name.partition("/")[2] in result.stdout for name in names)
+
+
+def test_on_a_terminal_the_problems_come_last(saved):
+    file = saved([HALF, *(make.model(f"ml/m{n}", 1, 1) for n in range(30))])
+    ours, terminal = pty.openpty()
+    command = [*COMMAND, "check", "-f", file]
+    subprocess.run(command, stdout=terminal, stderr=terminal, env=clean_environment())
+    shown = os.read(ours, 65536).decode().splitlines()
+    os.close(ours)
+    os.close(terminal)
+    assert "half" in shown[-4]
+    assert shown[-1] == "30 of 31 objects converged; 1 degraded"
