@@ -1,3 +1,3 @@
 """Tells whether what Kubernetes operators were told is really in effect."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

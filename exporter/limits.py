@@ -27,6 +27,12 @@ DETAIL_CHARACTERS = 2_000
 CHANGES_PER_OBJECT = 10
 # Lines a minute. A Gatekeeper rollout changes the state of every policy, twice.
 LOGGED_CHANGES = 100
+# The lines that wait while the log's reader stalls. A start with many kinds writes a few hundred.
+QUEUED_LOG_LINES = 1_000
+# An event is a few kB, so one that takes this long to arrive means a link that trickles.
+EVENT_SECONDS = 10
+# Between two watches there is a pause of a second, and at times a list.
+UNWATCHED_SECONDS = 10
 # A search is a few words, or a pasted error.
 QUERY_CHARACTERS = 1_000
 # Pages are made one at a time, and so are password checks. Those that wait hold a connection.

@@ -1,11 +1,16 @@
 image:
-  # No image is published. docs/deployment.md shows how to build and push one.
+  # No image is published yet. docs/deployment.md shows how to build and push one.
+  registry: ""
   repository: convergence-exporter
   # The chart's appVersion if empty.
   tag: ""
+  # As in sha256:..., to pin the image whatever its tag points to.
+  digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 fullnameOverride: ""
+# Added to every object.
+commonLabels: {}
 
 # Replicas share nothing and give the same answers.
 replicaCount: 2
@@ -53,6 +58,8 @@ log:
   level: info
   format: json
 extraArgs: []
+# As in a container: entries with a name, and a value or valueFrom.
+env: []
 # The address at which people open the status page. Alerts and dashboards then link to it.
 externalUrl: ""
 
@@ -74,16 +81,31 @@ webConfig:
 
 rbac:
   create: true
+  # More rules for the ClusterRole, for what extraArgs makes the exporter read.
+  extraRules: []
 serviceAccount:
   create: true
   name: ""
+  annotations: {}
 service:
   port: 10074
+  annotations: {}
+networkPolicy:
+  enabled: false
+  # The peers that may reach the exporter's port. Empty for any.
+  from: []
+  # Egress rules, which must let it reach the API server. Empty to leave egress alone.
+  egress: []
 
+# The name of your kube-prometheus-stack release, which takes only the ServiceMonitors and rules
+# that have it as their label `release`.
+prometheusRelease: ""
 serviceMonitor:
   enabled: false
   labels: {}
   interval: 30s
+  # 0 for none. A scrape past it fails whole, so allow 10 series for each object and room to grow.
+  sampleLimit: 0
   # Merged into the endpoint: basicAuth, tlsConfig, relabelings and so on.
   endpoint: {}
 
@@ -92,10 +114,12 @@ prometheusRule:
   labels: {}
   # Added to every alert.
   alertLabels: {}
+  alertAnnotations: {}
   # Where your copy of this repository can be read. It is put before docs/runbooks.md.
+  # Without it, runbook links lead to externalUrl.
   runbookBaseUrl: ""
   # By alert name, for example:
-  #   GatekeeperUnderEnforced: {for: 10m, labels: {team: platform}}
+  #   GatekeeperUnderEnforced: {for: 10m, labels: {team: platform}, annotations: {owner: ann}}
   #   GatekeeperAuditDown: {enabled: false}
   alerts: {}
 
@@ -115,6 +139,8 @@ priorityClassName: ""
 nodeSelector: {}
 tolerations: []
 affinity: {}
+# Empty to prefer separate nodes. One with no labelSelector gets the exporter's own.
+topologySpreadConstraints: []
 # No user is named, so that OpenShift can assign one. The image's own is not root.
 podSecurityContext:
   runAsNonRoot: true

@@ -1,5 +1,6 @@
 """The command line. Whatever goes wrong here is one line on standard error, and exit 2."""
 
+import contextlib
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -15,6 +16,7 @@ from exporter.cluster.errors import ClusterError
 from exporter.dumps import DumpError
 from exporter.model.system import SettingsError
 from exporter.text import printable
+from exporter.threads import ThreadLimitError
 from exporter.web import WebConfigError
 
 _NO_ANSWER = 2
@@ -39,6 +41,10 @@ def command() -> None:
 
 def main() -> NoReturn:
     runtime.tune()
+    runtime.exit_on_signals()
+    if not runtime.fill_closed_streams() and {*sys.argv[1:2]} & {"check", "dump"}:
+        _print_error("cannot write the answer: standard output is closed")
+        runtime.exit_now(_NO_ANSWER)
     runtime.exit_now(run(sys.argv[1:]))
 
 
@@ -61,7 +67,7 @@ def run(arguments: Sequence[str]) -> int:
         error.show()
     except click.ClickException as error:
         _print_error(error.format_message())
-    except (ClusterError, DumpError, SettingsError, WebConfigError) as error:
+    except (ClusterError, DumpError, SettingsError, ThreadLimitError, WebConfigError) as error:
         _print_error(str(error))
     except OSError as error:
         _print_error(f"cannot write the answer: {error.strerror}")
@@ -69,4 +75,5 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _print_error(message: str) -> None:
-    click.echo(f"error: {printable(message)}", err=True)
+    with contextlib.suppress(OSError):
+        click.echo(f"error: {printable(message)}", err=True)

@@ -139,7 +139,7 @@ def _judge_cluster(
     make_store = partial(shared.make_store, selection.label_keys)
     if wait:
         return wait_for(credentials, make_store, selection, wait, fail_fast=fail_fast)
-    store, timing = make_store(), Timing(watch_timeout=60, probe_interval=1)
+    store, timing = make_store(), Timing(watch_timeout=60, probe_interval=1, patient=True)
     monitor = Monitor(credentials, store, timing, selection.narrowing)
     monitor.list_once()
     return assess(store, selection, monitor.health())

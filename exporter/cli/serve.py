@@ -1,14 +1,12 @@
 """The two commands that run until they are stopped."""
 
 import logging
-import signal
-import sys
 from pathlib import Path
 
 import click
 
 from exporter import __version__
-from exporter.cli import logs, values
+from exporter.cli import logs, runtime, values
 from exporter.cli.flags import SharedFlags, flag, shared_flags
 from exporter.demo import Demo
 from exporter.live import Monitor, Timing
@@ -56,12 +54,13 @@ def serve(
       convergence-exporter serve --system gatekeeper --web.listen-address :10074
       convergence-exporter serve --system seldon --namespace team-a --object-label team
     """
-    _exit_on_signals()
+    runtime.exit_on_signals(code=0)
     store = shared.make_store()
     access = Access(Path(web_config_file) if web_config_file else None)
     timing = Timing(discovery_interval, watch_timeout)
     monitor = Monitor(shared.make_credentials(), store, timing)
-    with _listen(web_listen_address, Routes(store, monitor.health), access) as server:
+    routes = Routes(store, monitor.health, dropped_log_lines=logs.stop_blocking())
+    with _listen(web_listen_address, routes, access) as server:
         log.info("convergence-exporter %s is listening on %s", __version__, server.url)
         ChangeLog(store).start()
         monitor.start()
@@ -77,10 +76,10 @@ def demo(web_listen_address: tuple[str, int]) -> None:
     Example:
       convergence-exporter demo --web.listen-address 127.0.0.1:8080
     """
-    _exit_on_signals()
+    runtime.exit_on_signals(code=0)
     logs.configure("warning", "text")
     story = Demo()
-    routes = Routes(story.store, story.health, demo=True)
+    routes = Routes(story.store, story.health, demo=True, dropped_log_lines=logs.stop_blocking())
     with _listen(web_listen_address, routes, Access(None)) as server:
         ChangeLog(story.store).start()
         story.start()
@@ -96,9 +95,3 @@ def _listen(address: tuple[str, int], routes: Routes, access: Access) -> Server:
     except OSError as error:
         message = f"cannot listen on {host}:{port}: {error.strerror}; see --web.listen-address"
         raise click.ClickException(message) from None
-
-
-def _exit_on_signals() -> None:
-    """Nothing is stored, so there is nothing to wait for: the other threads end with this one."""
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: sys.exit(0))

@@ -1,5 +1,6 @@
 """`check --wait`: watch until the answer passes or the time is up."""
 
+import contextlib
 import shutil
 import sys
 import time
@@ -13,6 +14,7 @@ from exporter.cli.outcome import Outcome, assess
 from exporter.cli.selection import Selection
 from exporter.cli.table import summary
 from exporter.cluster.credentials import Credentials
+from exporter.cluster.errors import ClusterError
 from exporter.live import Monitor, Timing
 from exporter.store import Store
 from exporter.text import printable
@@ -37,6 +39,9 @@ def wait_for(
 
     When the watches show one, everything is therefore read again from the start.
     """
+    if sys.stdin.isatty():
+        with contextlib.suppress(ClusterError):  # A person's login comes before the clock starts.
+            credentials.current()
     deadline = time.monotonic() + limit
     try:
         outcome, is_fresh = _watch(credentials, make_store(), selection, deadline, fail_fast)

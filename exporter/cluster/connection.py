@@ -1,19 +1,21 @@
 """One thread's connection to the API server. Every failure leaves as a ClusterError."""
 
 import contextlib
+import math
 import ssl
 import time
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 import msgspec
 import requests
 import urllib3
-from requests.adapters import HTTPAdapter
 
 from exporter import __version__, limits
 from exporter.cluster.credentials import ConnectionSettings, Credentials
 from exporter.cluster.errors import Cause, ClusterError
+from exporter.cluster.transport import Adapter
 from exporter.model.decoding import decode_envelope
 from exporter.text import clipped
 
@@ -22,6 +24,8 @@ T = TypeVar("T")
 _CONNECT_SECONDS = 5
 # Longer than this, and an operator would rather see us try.
 _LONGEST_RETRY_AFTER = 120
+# As many as kubectl makes.
+_PATIENT_TRIES = 11
 _READ_BYTES = 1 << 16
 _BATCH_SECONDS = 0.1
 
@@ -36,29 +40,21 @@ class Status(msgspec.Struct):
         return ClusterError(Cause.of_status(self.code), message, retry_after)
 
 
-class _Adapter(HTTPAdapter):
-    """Uses our TLS context as it is. Left alone, requests would add public authorities."""
+@dataclass
+class _Deadline:
+    """Times on the monotonic clock."""
 
-    def __init__(self, settings: ConnectionSettings) -> None:
-        self._settings = settings
-        super().__init__(pool_connections=1, pool_maxsize=1)
+    request: float = math.inf
+    # Set while a part of an event has arrived.
+    event: float = math.inf
 
-    def build_connection_pool_key_attributes(self, *arguments: Any, **named: Any) -> Any:
-        host, _ = super().build_connection_pool_key_attributes(*arguments, **named)
-        tls = self._settings.tls
-        pool = {
-            "ssl_context": tls,
-            "cert_reqs": tls.verify_mode.name,
-            "server_hostname": self._settings.server_name,
-        }
-        return host, pool if host["scheme"] == "https" else {}
-
-    def cert_verify(self, *arguments: Any, **named: Any) -> None:
-        """The context has already decided."""
+    def __call__(self) -> float:
+        return min(self.request, self.event)
 
 
 class Reply:
-    def __init__(self, response: requests.Response) -> None:
+    def __init__(self, response: requests.Response, deadline: _Deadline) -> None:
+        self._deadline = deadline
         self.status = response.status_code
         self.headers = response.headers
         self._raw = response.raw
@@ -83,6 +79,8 @@ class Reply:
                 _check_size(len(line), limits.EVENT_BYTES, "an event")
                 if line.strip():
                     yield line
+            if ended or not pending:
+                self._deadline.event = time.monotonic() + limits.EVENT_SECONDS if rest else math.inf
             pending += rest
             _check_size(len(pending), limits.EVENT_BYTES, "an event")
         if pending.strip():
@@ -115,7 +113,9 @@ class Reply:
             while chunk := self._raw.read1(_READ_BYTES, decode_content=True):
                 yield chunk
         except urllib3.exceptions.TimeoutError:
-            raise ClusterError(Cause.TIMEOUT, "the API server went silent") from None
+            raise ClusterError(
+                Cause.TIMEOUT, "the API server went silent, or its reply came too slowly"
+            ) from None
         except (urllib3.exceptions.HTTPError, OSError):
             raise ClusterError(Cause.CUT, "the connection was cut") from None
 
@@ -123,8 +123,11 @@ class Reply:
 class Connection:
     """Not pooled with others: after a frozen link, a pool would hand out dead connections."""
 
-    def __init__(self, credentials: Credentials) -> None:
+    def __init__(self, credentials: Credentials, *, patient: bool = False) -> None:
+        """If `patient`, a 429 is tried again as it asks, for a caller with no loop of its own."""
         self._credentials = credentials
+        self._tries = _PATIENT_TRIES if patient else 1
+        self._deadline = _Deadline()
         self._settings: ConnectionSettings | None = None
         self._session = requests.Session()
         self._session.trust_env = False  # or REQUESTS_CA_BUNDLE and .netrc would apply
@@ -170,28 +173,34 @@ class Connection:
         accepted: tuple[int, ...],
         body: bytes | None = None,
     ) -> Iterator[Reply]:
-        settings, authorization = self._credentials.current()
-        if settings is not self._settings:
-            self._use(settings)
-        try:
-            response = self._session.request(
-                method,
-                settings.server + path,
-                params=query,
-                data=body,
-                headers={**(headers or {}), "Authorization": authorization or None},
-                timeout=(_CONNECT_SECONDS, timeout),
-                stream=True,
-                allow_redirects=False,
-            )
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise _connection_error(error, settings) from None
-        with response:
-            if response.status_code == 401:
-                self._credentials.mark_unauthorized()
-            if response.status_code not in accepted:
-                raise _status_error(Reply(response), authorization.partition(" ")[2])
-            yield Reply(response)
+        for tries_left in reversed(range(self._tries)):
+            settings, authorization = self._credentials.current()
+            if settings is not self._settings:
+                self._use(settings)
+            self._deadline.request, self._deadline.event = time.monotonic() + timeout, math.inf
+            try:
+                response = self._session.request(
+                    method,
+                    settings.server + path,
+                    params=query,
+                    data=body,
+                    headers={**(headers or {}), "Authorization": authorization or None},
+                    timeout=(_CONNECT_SECONDS, timeout),
+                    stream=True,
+                    allow_redirects=False,
+                )
+            except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+                raise _connection_error(error, settings) from None
+            with response:
+                self._credentials.note_answer(unauthorized=response.status_code == 401)
+                reply = Reply(response, self._deadline)
+                if reply.status in accepted:
+                    yield reply
+                    return
+                refusal = _status_error(reply, authorization.partition(" ")[2])
+            if not (tries_left and reply.status == 429 and "Retry-After" in reply.headers):
+                raise refusal
+            time.sleep(refusal.retry_after)
 
     def close(self) -> None:
         self._session.close()
@@ -200,7 +209,7 @@ class Connection:
         self.close()
         self._settings = settings
         for scheme in ("http", "https"):
-            self._session.mount(f"{scheme}://", _Adapter(settings))
+            self._session.mount(f"{scheme}://", Adapter(settings, self._deadline))
         self._session.proxies = {"all": settings.proxy} if settings.proxy else {}
 
 

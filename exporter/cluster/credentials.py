@@ -11,13 +11,14 @@ from urllib.parse import urlsplit
 
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.kubeconfig import KubeconfigContext
-from exporter.cluster.plugin import ExecCredentialStatus
+from exporter.cluster.plugin import RENEW_EARLY_SECONDS, ExecCredentialStatus
 from exporter.files import file_versions
 from exporter.model import seconds
 
 # Hundreds of watches meet the same 401 together, and one reload answers them all.
 _RELOAD_GAP_SECONDS = 1
-_RENEW_EARLY_SECONDS = 10
+# A plugin may call a cloud or prompt a person, so while its answers do not work, the gap doubles.
+_LONGEST_RELOAD_GAP_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,15 @@ class Credentials:
         self._unauthorized = False
         self._failure: ClusterError | None = None
         self._tried_at = -float("inf")
+        self._tried_versions = self._file_versions
+        self._fruitless_reloads = 0
 
     def current(self) -> tuple[ConnectionSettings, str]:
         """The settings and the Authorization header. Raises rather than go on anonymously."""
         with self._lock:
-            if self._is_due() and self._clock() - self._tried_at >= _RELOAD_GAP_SECONDS:
+            if self._is_due() and self._clock() - self._tried_at >= self._gap():
+                self._fruitless_reloads += 1
+                self._tried_versions = file_versions(self._context.files)
                 try:
                     self._reload()
                     self._failure = None
@@ -70,8 +75,17 @@ class Credentials:
     def namespace(self) -> str:
         return self._context.namespace
 
-    def mark_unauthorized(self) -> None:
-        self._unauthorized = True
+    def note_answer(self, *, unauthorized: bool) -> None:
+        if unauthorized:
+            self._unauthorized = True
+        else:
+            self._fruitless_reloads = 0
+
+    def _gap(self) -> float:
+        if not self._context.issuer or file_versions(self._context.files) != self._tried_versions:
+            return _RELOAD_GAP_SECONDS
+        doublings = min(max(self._fruitless_reloads - 1, 0), 8)
+        return float(min(_RELOAD_GAP_SECONDS * 2**doublings, _LONGEST_RELOAD_GAP_SECONDS))
 
     def _is_due(self) -> bool:
         if (
@@ -81,9 +95,9 @@ class Credentials:
         ):
             return True
         if self._credential is None:
-            return self._context.plugin is not None
+            return self._context.issuer is not None
         expiry = self._credential.expiration_timestamp
-        return expiry is not None and seconds(expiry) - _RENEW_EARLY_SECONDS <= time.time()
+        return expiry is not None and seconds(expiry) - RENEW_EARLY_SECONDS <= time.time()
 
     def _reload(self) -> None:
         context = self._load()
@@ -94,7 +108,7 @@ class Credentials:
         if self._had_identity and not _has_identity(context):
             raise ClusterError(Cause.CREDENTIALS, "the kubeconfig no longer holds a credential")
         loaded = file_versions(context.files)
-        credential = context.plugin.run() if context.plugin else None
+        credential = context.issuer.run() if context.issuer else None
         self._settings = _connection_settings(context, credential)
         self._context, self._file_versions = context, loaded
         self._credential, self._unauthorized = credential, False
@@ -113,7 +127,7 @@ class Credentials:
 
 
 def _has_identity(context: KubeconfigContext) -> bool:
-    return bool(context.plugin or context.cert_file or context.authorization())
+    return bool(context.issuer or context.cert_file or context.authorization())
 
 
 def _connection_settings(
@@ -123,6 +137,7 @@ def _connection_settings(
         tls = ssl.create_default_context(cafile=context.ca_file)
         # Python 3.13 turns this on, and it rejects the authorities of older managed clusters.
         tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        tls.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # The authority may be an intermediate.
         if not context.verify:
             tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
         if credential and credential.client_certificate_data:

@@ -10,11 +10,13 @@ from urllib.parse import urlsplit
 
 import yaml
 
+from exporter.cluster.entries import Entry, choose
 from exporter.cluster.errors import Cause, ClusterError
+from exporter.cluster.oidc import OidcProvider
 from exporter.cluster.plugin import Plugin
+from exporter.cluster.proxies import proxy_for
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
-_FILE_KEYS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,12 @@ class KubeconfigContext:
     proxy: str | None
     # Gives the Authorization header, or "". It may refresh a token, so it needs a lock.
     authorization: Callable[[], str]
-    plugin: Plugin | None
     # The files that it was made from. When one changes, it is time to load again.
     files: tuple[Path, ...]
     # Where kubectl puts a manifest that names no namespace.
     namespace: str = "default"
+    # What to ask for a credential, if the files hold none.
+    issuer: Plugin | OidcProvider | None = None
 
 
 def load_context(
@@ -59,48 +62,52 @@ def load_context(
 def _from_kubeconfig(paths: list[Path], context: str | None) -> KubeconfigContext:
     # Imported late: `check -f` and the demo need not pay its 14 MiB.
     from kubernetes.client import Configuration
-    from kubernetes.config.kube_config import KubeConfigLoader, KubeConfigMerger
+    from kubernetes.config import load_kube_config_from_dict
 
-    merger = KubeConfigMerger(os.pathsep.join(map(str, paths)))
-    # kubectl takes the first file's current context, and the client the last one's.
-    current = (file.get("current-context") for file in merger.config_files.values())
-    context = context or next(filter(None, current), None)
-    if not context:
-        raise ValueError("it has no current-context; see --context")
-    chosen = _entry(merger.config, "context", context)[0]
-    cluster, cluster_folder = _entry(merger.config, "cluster", chosen.get("cluster"))
-    user: dict[str, Any] = {}
-    user_folder = cluster_folder
-    if chosen.get("user"):
-        user, user_folder = _entry(merger.config, "user", chosen["user"])
-    if urlsplit(cluster.get("server", "")).scheme not in ("http", "https"):
-        raise ValueError(f"cluster {chosen['cluster']!r} has no http or https server")
-    if any(key in user for key in ("as", "as-uid", "as-groups")):
+    chosen, cluster, user = choose(paths, context)
+    if urlsplit(cluster.fields.get("server", "")).scheme not in ("http", "https"):
+        raise ValueError(f"cluster {cluster.name!r} has no http or https server")
+    if user.fields.keys() & {"as", "as-uid", "as-groups"}:
         raise ValueError("impersonation (as, as-groups) is not supported")
 
-    # The client would run a plugin with no timeout, and go on anonymously if it failed.
-    stanza = user.pop("exec", None)
-    configuration = Configuration()
-    KubeConfigLoader(merger.config, context, config_base_path=None).load_and_set(configuration)
-    if ("tokenFile" in user or "auth-provider" in user) and not _authorization(configuration):
-        raise ValueError(f"user {chosen['user']!r} gives an empty token")
-    files = [
-        folder / section[key]
-        for section, folder in ((cluster, cluster_folder), (user, user_folder))
-        for key in _FILE_KEYS
-        if section.get(key)
+    issuer = _issuer(user, cluster)
+    # The client would run a plugin with no timeout, and go on anonymously if it failed. It would
+    # also take `token` before `tokenFile`.
+    withheld = [
+        "exec",
+        *["auth-provider"] * bool(issuer),
+        *["token"] * ("tokenFile" in user.fields),
     ]
-    plugin = Plugin.from_stanza(stanza, cluster, user_folder) if stanza else None
-    loaded = _context_from(configuration, plugin, (*paths, *files))
-    return replace(loaded, namespace=str(chosen.get("namespace") or "default"))
+    given = {key: value for key, value in user.fields.items() if key not in withheld}
+    configuration = Configuration()
+    merged = {
+        "contexts": [{"name": "chosen", "context": {"cluster": cluster.name, "user": user.name}}],
+        "clusters": [{"name": cluster.name, "cluster": cluster.fields}],
+        "users": [{"name": user.name, "user": given}],
+    }
+    load_kube_config_from_dict(merged, "chosen", configuration, persist_config=False)
+    if given.keys() & {"tokenFile", "auth-provider"} and not _authorization(configuration):
+        raise ValueError(f"user {user.name!r} gives an empty token")
+    files = (*paths, *cluster.files, *user.files)
+    loaded = _context_from(configuration, cluster.fields.get("proxy-url"), files)
+    return replace(loaded, issuer=issuer, namespace=str(chosen.fields.get("namespace", "default")))
 
 
-def _entry(config: Any, section: str, name: str | None) -> tuple[dict[str, Any], Path]:
-    for node in config.value[f"{section}s"]:
-        if node.value.get("name") == name:
-            node.value[section] = node.value.get(section) or {}
-            return node.value[section], Path(node.path).absolute().parent
-    raise ValueError(f"it has no {section} named {name!r}")
+def _issuer(user: Entry, cluster: Entry) -> Plugin | OidcProvider | None:
+    if user.fields.get("auth-provider", {}).get("name") == "oidc":
+        return OidcProvider(user)
+    is_given = user.fields.keys() & {
+        "token",
+        "tokenFile",
+        "username",
+        "client-key",
+        "client-key-data",
+    }
+    if "exec" in user.fields and not is_given:
+        return Plugin.from_stanza(
+            user.fields["exec"], cluster.fields, user.source.absolute().parent
+        )
+    return None
 
 
 def _from_service_account(folder: Path) -> KubeconfigContext:
@@ -115,13 +122,8 @@ def _from_service_account(folder: Path) -> KubeconfigContext:
 
 
 def _context_from(
-    configuration: Any, plugin: Plugin | None, files: tuple[Path, ...]
+    configuration: Any, proxy_url: str | None, files: tuple[Path, ...]
 ) -> KubeconfigContext:
-    from kubernetes.client.rest import should_bypass_proxies
-
-    bypass = configuration.proxy and should_bypass_proxies(
-        configuration.host, no_proxy=configuration.no_proxy or ""
-    )
     return KubeconfigContext(
         server=configuration.host,
         ca_file=configuration.ssl_ca_cert,
@@ -129,9 +131,8 @@ def _context_from(
         key_file=configuration.key_file,
         verify=configuration.verify_ssl,
         server_name=configuration.tls_server_name,
-        proxy=None if bypass else configuration.proxy,
+        proxy=proxy_for(configuration.host, proxy_url),
         authorization=lambda: _authorization(configuration),
-        plugin=plugin,
         files=files,
     )
 

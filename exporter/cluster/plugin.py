@@ -1,4 +1,4 @@
-"""Runs a kubeconfig's exec plugin, with a time limit."""
+"""Runs a kubeconfig's exec plugin, with a time limit unless a person is there to answer it."""
 
 import atexit
 import contextlib
@@ -16,6 +16,7 @@ import msgspec
 from exporter import limits
 from exporter.cluster.errors import Cause, ClusterError
 
+RENEW_EARLY_SECONDS = 10
 _CLUSTER_INFO = (
     "server",
     "tls-server-name",
@@ -40,12 +41,22 @@ class _ExecCredential(msgspec.Struct):
 class Plugin:
     command: tuple[str, ...]
     environment: dict[str, str]
+    # Whether it gets the terminal as its standard input.
+    interactive: bool = False
 
     @classmethod
     def from_stanza(cls, stanza: dict[str, Any], cluster: dict[str, Any], folder: Path) -> Self:
-        spec: dict[str, Any] = {"interactive": False}
+        mode = stanza.get("interactiveMode") or "IfAvailable"
+        interactive = mode != "Never" and sys.stdin.isatty()
+        if mode == "Always" and not interactive:
+            raise ValueError("its exec plugin has interactiveMode Always, and there is no terminal")
+        spec: dict[str, Any] = {"interactive": interactive}
         if stanza.get("provideClusterInfo"):
             spec["cluster"] = {key: cluster[key] for key in _CLUSTER_INFO if key in cluster}
+            if "certificate-authority" in cluster and "certificate-authority-data" not in cluster:
+                # As bytes, which are encoded in base64.
+                authority = Path(cluster["certificate-authority"]).read_bytes()
+                spec["cluster"]["certificate-authority-data"] = authority
             for extension in cluster.get("extensions") or ():
                 if extension["name"] == "client.authentication.k8s.io/exec":
                     spec["cluster"]["config"] = extension["extension"]
@@ -54,7 +65,7 @@ class Plugin:
         environment["KUBERNETES_EXEC_INFO"] = msgspec.json.encode(request).decode()
         # As in kubectl, a relative path starts at the kubeconfig and a bare name is on PATH.
         program = str(folder / stanza["command"]) if "/" in stanza["command"] else stanza["command"]
-        return cls((program, *map(str, stanza.get("args") or ())), environment)
+        return cls((program, *map(str, stanza.get("args") or ())), environment, interactive)
 
     def run(self) -> ExecCredentialStatus:
         """What it prints may be secret, so none of that reaches an error message."""
@@ -74,29 +85,33 @@ class Plugin:
         return credential
 
     def _output(self) -> bytes:
+        # A plugin that takes no input may still wait for a person, who logs in with a browser.
+        is_attended = self.interactive or sys.stderr.isatty()
         process = subprocess.Popen(
             self.command,
             env=os.environ | self.environment,
-            stdin=subprocess.DEVNULL,
+            stdin=None if self.interactive else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             # A person may need its login prompt. A log must not get it.
             stderr=None if sys.stderr.isatty() else subprocess.DEVNULL,
-            start_new_session=True,
+            # In a session of its own it could not read the terminal.
+            start_new_session=not self.interactive,
         )
 
-        def kill_process_group() -> None:
+        def kill() -> None:
             with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+                (os.kill if self.interactive else os.killpg)(process.pid, signal.SIGKILL)
 
-        atexit.register(kill_process_group)
+        atexit.register(kill)
         with process:
             try:
-                output = process.communicate(timeout=limits.EXEC_PLUGIN_SECONDS)[0]
+                limit = None if is_attended else limits.EXEC_PLUGIN_SECONDS
+                output = process.communicate(timeout=limit)[0]
             except BaseException:
-                kill_process_group()
+                kill()
                 raise
             finally:
-                atexit.unregister(kill_process_group)
+                atexit.unregister(kill)
         if process.returncode:
             raise self._error(f"exited with {process.returncode}; run it by hand to see why")
         return output

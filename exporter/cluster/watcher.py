@@ -5,18 +5,19 @@ import logging
 import math
 import random
 import threading
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
 import msgspec
 
+from exporter import limits
 from exporter.cluster.clock import Clock
 from exporter.cluster.connection import Connection, Reply
 from exporter.cluster.endpoint import Endpoint, Event, Listing, open_watch, read_events
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.recovery import PACE_SECONDS, recover
+from exporter.threads import ThreadLimitError, start_daemon
 
 log = logging.getLogger(__name__)
 
@@ -65,19 +66,42 @@ class Watcher:
         self._reply: Reply | None = None
         self._version = ""
         self._listed = False
+        # The sink counts as current until then, which is for ever while a watch is open.
+        self._current_until = math.inf
         self._streak: Counter[Cause] = Counter()
         self._logged: set[Cause] = set()
         self._next_request = self._next_list = 0.0
 
     @property
     def up(self) -> bool:
-        return self._listed and not self.fault
+        return self._listed and not self.why_down
+
+    @property
+    def why_down(self) -> str:
+        """It is "" while it is up, and before its first list has ended."""
+        if self.fault:
+            return str(self.fault)
+        if self._listed and self._clock.now() > self._current_until:
+            limit = limits.UNWATCHED_SECONDS
+            return f"a request is slow, so it has gone unwatched for over the limit of {limit} s"
+        return ""
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self._thread and self._thread.is_alive())
 
     def keep_running(self) -> None:
         """Start the thread, or start it again if it died."""
-        if not (self._thread and self._thread.is_alive()):
-            self._thread = threading.Thread(target=self.run, name=self.name, daemon=True)
-            self._thread.start()
+        try:
+            if not self.is_running:
+                self._thread = start_daemon(self.name, self.run)
+        except ThreadLimitError as error:
+            self.refuse(str(error))
+
+    def refuse(self, why: str) -> None:
+        """Report that it cannot be started."""
+        self._recover(ClusterError(Cause.INTERNAL, why))
+        self._next_request = 0
 
     def move_to(self, endpoint: Endpoint) -> None:
         """Read another version of the resource, from the next request on."""
@@ -94,6 +118,7 @@ class Watcher:
         with contextlib.closing(self._connection):
             while not (self._listed or self.fault):
                 self._attempt(self._list)
+        self._current_until = math.inf
 
     def run(self) -> None:
         """List and watch in this thread, until `stop` is called."""
@@ -120,6 +145,7 @@ class Watcher:
     def _list(self) -> None:
         listing = Listing(self._connection, self._endpoint, self._timeout)
         self._sink.relist(self._mark_listed_when_exhausted(listing))
+        self._mark_current()  # The swap may have waited for a scrape.
         self._version = listing.version
         period = self._timeout * RELIST_AFTER_TIMEOUTS * self._random.uniform(0.8, 1)
         self._next_list = self._clock.now() + period
@@ -128,7 +154,11 @@ class Watcher:
     def _mark_listed_when_exhausted(self, listing: Listing) -> Iterator[msgspec.Raw]:
         yield from listing
         # Before the swap, which makes the exporter ready: its first scrape should see us up.
+        self._mark_current()
         self._listed = True
+
+    def _mark_current(self) -> None:
+        self._current_until = self._clock.now() + limits.UNWATCHED_SECONDS
 
     def _watch(self) -> None:
         seconds = math.ceil(self._timeout * self._random.uniform(0.8, 1))
@@ -156,7 +186,7 @@ class Watcher:
     @contextlib.contextmanager
     def _watching(self, reply: Reply) -> Iterator[None]:
         """A 200 proves little, so a fault is over only once the watch has held for a moment."""
-        self._reply = reply
+        self._reply, self._current_until = reply, math.inf
         if self._stopped.is_set():
             reply.interrupt()
         clearing = self._clock.after(PACE_SECONDS * 0.9, self._clear_fault)
@@ -165,6 +195,7 @@ class Watcher:
                 yield
         finally:
             self._reply = None
+            self._mark_current()
 
     def _clear_fault(self) -> None:
         self.fault = None
@@ -205,8 +236,16 @@ class Watcher:
 
 
 def list_all(watchers: Iterable[Watcher]) -> None:
-    with ThreadPoolExecutor(_PARALLEL_LISTS) as pool:
-        list(pool.map(Watcher.list_once, watchers))
+    """The threads are daemons, so that Ctrl-C does not wait for a list that hangs."""
+    waiting = deque(watchers)
+
+    def work() -> None:
+        with contextlib.suppress(IndexError):
+            while True:
+                waiting.popleft().list_once()
+
+    for thread in [start_daemon("list", work) for _ in range(_PARALLEL_LISTS)]:
+        thread.join()
 
 
 def _internal(error: BaseException) -> ClusterError:

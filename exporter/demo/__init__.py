@@ -1,7 +1,6 @@
 """Plays a looping story of made-up objects through the real store and verdicts."""
 
 import itertools
-import threading
 import time
 
 from exporter.demo.story import SCENES, scene
@@ -12,6 +11,7 @@ from exporter.model.health import Health, WatchHealth
 from exporter.store import Store
 from exporter.systems import build_systems
 from exporter.systems.custom import KINDS
+from exporter.threads import start_daemon
 
 _SCENE_SECONDS = 4
 
@@ -24,7 +24,7 @@ class Demo:
         self.play(0)
 
     def start(self) -> None:
-        threading.Thread(target=self._run, name="story", daemon=True).start()
+        start_daemon("story", self._run)
 
     def health(self) -> Health:
         return self._health

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from typing import TypeAlias
 
 from exporter import limits
+from exporter.caches import SizedCache
 from exporter.model import Family, Sample
 from exporter.text import clipped, without_controls
 
@@ -32,7 +33,7 @@ def render(samples: Iterable[Sample], subject: tuple[str, str, str] = ("", "", "
     lines: Lines = {}
     seen = set()
     for family, value, labels in samples:
-        if value is None or (series := _line_parts(family, labels)) in seen:
+        if value is None or (series := _LINE_PARTS[family, labels]) in seen:
             continue
         seen.add(series)
         number = value if value % 1 else int(value)
@@ -41,11 +42,14 @@ def render(samples: Iterable[Sample], subject: tuple[str, str, str] = ("", "", "
     return lines
 
 
-@lru_cache(maxsize=1024)
-def _line_parts(family: Family, labels: tuple[str, ...]) -> tuple[str, str]:
+def _line_parts(series: tuple[Family, tuple[str, ...]]) -> tuple[str, str]:
     """The text before the object's own labels, and the text after them."""
+    family, labels = series
     start, end = _templates(family)
     return start, end % tuple(map(_escaped, labels))
+
+
+_LINE_PARTS = SizedCache(_line_parts)
 
 
 @cache
@@ -56,7 +60,6 @@ def _templates(family: Family) -> tuple[str, str]:
     return family.name + "{", ("," if family.per_object and pairs else "") + pairs + "}"
 
 
-@lru_cache(maxsize=1024)
 def _escaped(value: str) -> str:
     if len(value) > limits.LABEL_CHARACTERS or not value.isprintable():
         # Labels end up in notifications, so control characters are replaced here, at the source.

@@ -1,11 +1,13 @@
 """Runs discovery, and keeps one watcher going for everything that it finds."""
 
 import logging
+import resource
 import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from exporter import limits
 from exporter.cluster.clock import Clock
 from exporter.cluster.connection import Connection
 from exporter.cluster.credentials import Credentials
@@ -28,6 +30,7 @@ from exporter.model import System
 from exporter.model.discovery import ApiResource
 from exporter.model.health import Health, WatchHealth
 from exporter.store import Feed, Store, Stream
+from exporter.threads import start_daemon
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +40,8 @@ _DISCOVERY_RETRY_SECONDS = 5
 # An API server that is starting lists its CRDs late. A resource that leaves discovery is
 # dropped when its own watch gets a 404, or else after this long.
 _VANISH_GRACE_SECONDS = 30
+# The server takes two for each connection.
+_SPARE_DESCRIPTORS = 2 * limits.CONNECTIONS + 50
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,8 @@ class Timing:
     discovery_interval: float = 15
     watch_timeout: float = 120
     probe_interval: float = 60
+    # Whether each request waits out a 429 by itself, as `list_once` needs.
+    patient: bool = False
 
 
 class Monitor:
@@ -63,7 +70,7 @@ class Monitor:
         self._timing = timing
         groups = wanted_groups(store.systems, store.settings)
         timeout = min(_DISCOVERY_TIMEOUT_SECONDS, timing.watch_timeout + TIMEOUT_MARGIN_SECONDS)
-        self._connection = Connection(credentials)
+        self._connection = Connection(credentials, patient=timing.patient)
         self._discovery = Discovery(self._connection, groups, timeout)
         self._catalog: Catalog | None = None
         self._missing_since: dict[tuple[str, str], float] = {}
@@ -82,7 +89,7 @@ class Monitor:
         list_all(self._watchers.values())
 
     def start(self) -> None:
-        threading.Thread(target=self._run, name="discovery", daemon=True).start()
+        start_daemon("discovery", self._run)
 
     def stop(self) -> None:
         self._stopped.set()
@@ -101,8 +108,7 @@ class Monitor:
             retry = min(wait, _DISCOVERY_RETRY_SECONDS)
             try:
                 self._discover()
-                for watcher in self._watchers.values():
-                    watcher.keep_running()
+                self._start_watchers()
             except ClusterError as error:
                 self._set_fault(str(error))
                 self._stopped.wait(error.retry_after)
@@ -113,6 +119,20 @@ class Monitor:
         for watcher in self._watchers.values():
             watcher.stop()
         self._connection.close()
+
+    def _start_watchers(self) -> None:
+        """Each takes a file descriptor, and some must stay for the server that reports on them."""
+        limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        idle = [watcher for watcher in self._watchers.values() if not watcher.is_running]
+        room = limit - min(_SPARE_DESCRIPTORS, limit // 2) - (len(self._watchers) - len(idle))
+        for place, watcher in enumerate(idle):
+            if place < room or limit == resource.RLIM_INFINITY:
+                watcher.keep_running()
+            else:
+                watcher.refuse(
+                    f"{len(self._watchers)} watches do not fit the limit of {limit} open files: "
+                    "raise it (ulimit -n), or read fewer kinds"
+                )
 
     def _discover(self) -> None:
         catalog = self._discovery.read()
@@ -169,17 +189,17 @@ class Monitor:
 
     def _new_watcher(self, feed: Feed, endpoint: Endpoint) -> Watcher:
         stream = feed.stream
-        resource, timing = stream.resource, self._timing
-        return (Prober if resource.dry_run else Watcher)(
+        read, timing = stream.resource, self._timing
+        return (Prober if read.dry_run else Watcher)(
             stream.description,
             endpoint,
-            Connection(self._credentials),
+            Connection(self._credentials, patient=timing.patient),
             feed,
-            timing.probe_interval if resource.dry_run else timing.watch_timeout,
+            timing.probe_interval if read.dry_run else timing.watch_timeout,
             rediscover=self._rediscover.set,
-            heralds_kinds=resource.heralds_kinds,
+            heralds_kinds=read.heralds_kinds,
             clock=Clock(),
-            optional=resource.optional,
+            optional=read.optional,
         )
 
     def _set_fault(self, fault: str, error: BaseException | None = None) -> None:

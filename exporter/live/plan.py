@@ -106,7 +106,7 @@ def watch_health(system: System, stream: Stream, watcher: Watcher) -> WatchHealt
         resource=stream.plural,
         namespace=stream.namespace,
         up=watcher.up,
-        fault=str(watcher.fault or ""),
+        fault=watcher.why_down,
         events=watcher.events,
         errors=dict(watcher.errors),
         optional_for=stream.resource.optional_for,

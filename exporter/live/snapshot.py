@@ -60,7 +60,7 @@ def take_snapshot(
 ) -> Snapshot:
     """Raises ClusterError if the cluster cannot be asked."""
     began = datetime.now(UTC).replace(microsecond=0)
-    with contextlib.closing(Connection(credentials)) as connection:
+    with contextlib.closing(Connection(credentials, patient=True)) as connection:
         catalog = Discovery(connection, wanted_groups(systems, settings), _TIMEOUT_SECONDS).read()
         cluster_uid = _cluster_uid(connection)
     warnings = adopt_kinds(systems, catalog, lambda _: True)
@@ -71,7 +71,7 @@ def take_snapshot(
         Watcher(
             stream.description,
             endpoint,
-            Connection(credentials),
+            Connection(credentials, patient=True),
             collector,
             _TIMEOUT_SECONDS,
             rediscover=lambda: None,

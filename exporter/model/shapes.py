@@ -1,22 +1,20 @@
 """The fields that all Kubernetes objects share. A shape declares only what is read."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
+
+from exporter.caches import SizedCache
 
 IGNORE_ANNOTATION = "convergence-exporter/ignore"
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
-
-@lru_cache(maxsize=1024)
-def interned(value: Hashable) -> Any:
-    """An equal value that was seen recently, so that memory holds one copy."""
-    return value
+# Gives an equal value that was seen recently, so that memory holds one copy.
+interned: Callable[[Hashable], Any] = SizedCache[Hashable, Any](lambda value: value).__getitem__
 
 
 class Shape(msgspec.Struct, frozen=True, gc=False, rename="camel"):

@@ -1,7 +1,6 @@
 """Judges what changed every second, so that changes get their true time, and logs them."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable
 
@@ -9,6 +8,7 @@ from exporter import limits
 from exporter.store.history import Transition
 from exporter.store.store import Store
 from exporter.text import counted
+from exporter.threads import start_daemon
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ class ChangeLog:
         self._changes_in_window = 0
 
     def start(self) -> None:
-        threading.Thread(target=self._run, name="changes", daemon=True).start()
+        start_daemon("changes", self._run)
 
     def write(self) -> None:
         if self._clock() - self._window_began >= _WINDOW_SECONDS:

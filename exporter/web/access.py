@@ -2,24 +2,27 @@
 
 import base64
 import hashlib
+import ipaddress
 import logging
 import re
 import secrets
 import ssl
-import threading
+from collections import deque
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import bcrypt
 import msgspec
 import yaml
 
 from exporter.files import FileVersions, file_versions
+from exporter.web.turns import Turns
 
 log = logging.getLogger(__name__)
 
 _BCRYPT_HASH = re.compile(r"\$2[aby]\$(0[4-9]|[12][0-9]|3[01])\$[./A-Za-z0-9]{53}")
 _BCRYPT_BYTES = 72  # it never reads more, and its library now refuses more
+_REMEMBERED_REFUSALS = 1_000
 _TLS_VERSIONS = {"TLS12": ssl.TLSVersion.TLSv1_2, "TLS13": ssl.TLSVersion.TLSv1_3}
 _CLIENT_AUTH = {
     "NoClientCert": ssl.CERT_NONE,
@@ -39,6 +42,7 @@ class _Tls(msgspec.Struct, forbid_unknown_fields=True):
         "NoClientCert", "VerifyClientCertIfGiven", "RequireAndVerifyClientCert"
     ] = "NoClientCert"
     client_ca_file: str = ""
+    client_allowed_sans: tuple[str, ...] = ()
     min_version: Literal["TLS12", "TLS13"] = "TLS12"
     max_version: Literal["TLS12", "TLS13"] = "TLS13"
 
@@ -56,15 +60,34 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 class WebConfig:
     """The settings that the file held when it was last read."""
 
-    def __init__(self, tls: ssl.SSLContext | None, users: dict[str, str]) -> None:
+    def __init__(
+        self, tls: ssl.SSLContext | None, users: dict[str, str], allowed_sans: tuple[str, ...] = ()
+    ) -> None:
         self.tls = tls
+        self.allowed_sans = frozenset(map(_canonical, allowed_sans))
         self.users = users
         self._admitted: set[bytes] = set()
         self._salt = secrets.token_bytes(16)
-        self._hashing = threading.Lock()
+        self._hashing = Turns()
+        self._refused: deque[bytes] = deque(maxlen=_REMEMBERED_REFUSALS)
 
-    def admits(self, authorization: str, timeout: float) -> bool:
-        """bcrypt is slow on purpose: it runs one at a time, and once for each right password."""
+    def inherit_logins(self, old: "WebConfig") -> None:
+        """A renewed certificate must not send Prometheus back to wait for bcrypt."""
+        if old.users == self.users:
+            self._salt, self._admitted = old._salt, old._admitted
+
+    def check_client(self, link: ssl.SSLSocket) -> None:
+        """Raises OSError unless its certificate has one of the allowed names, if any are set."""
+        certificate: Any = link.getpeercert() or {}
+        names = {_canonical(name) for _, name in certificate.get("subjectAltName", ())}
+        if self.allowed_sans and not names & self.allowed_sans:
+            raise PermissionError("its certificate has none of client_allowed_sans")
+
+    def admits(self, authorization: str) -> bool:
+        """bcrypt is slow on purpose: it runs one at a time, and once for each password.
+
+        Raises BusyError.
+        """
         if not self.users:
             return True
         scheme, _, encoded = authorization.partition(" ")
@@ -78,16 +101,13 @@ class WebConfig:
             return False
         if fingerprint in self._admitted:
             return True
+        if fingerprint in self._refused.copy():
+            return False
         hashed = self.users.get(name.decode(errors="replace"))
-        if not self._hashing.acquire(timeout=timeout):
-            raise TimeoutError
-        try:
+        with self._hashing.take():
             # An unknown name takes as long as a known one, so that timing shows no names.
             matches = bcrypt.checkpw(password, (hashed or min(self.users.values())).encode())
-        finally:
-            self._hashing.release()
-        if matches and hashed:
-            self._admitted.add(fingerprint)
+        (self._admitted.add if matches and hashed else self._refused.append)(fingerprint)
         return matches and hashed is not None
 
 
@@ -103,7 +123,9 @@ class Access:
         """Read again whenever the file or a certificate has changed. Called from one thread."""
         if self._path and file_versions(self._files) != self._file_versions:
             try:
-                self._web_config = self._reject_downgrade(self._read(self._path))
+                new = self._reject_downgrade(self._read(self._path))
+                new.inherit_logins(self._web_config)
+                self._web_config = new
                 log.info("reloaded %s", self._path)
             except WebConfigError as error:
                 log.error("%s; keeping the earlier settings", error)
@@ -113,8 +135,8 @@ class Access:
         """A half-written file must not turn TLS or authentication off."""
         old = self._web_config
         lost_tls = old.tls and (not new.tls or new.tls.verify_mode < old.tls.verify_mode)
-        if lost_tls or (old.users and not new.users):
-            what = "TLS, client certificates or passwords"
+        if lost_tls or (old.users and not new.users) or (old.allowed_sans and not new.allowed_sans):
+            what = "TLS, client certificates, their names or passwords"
             raise WebConfigError(f"{self._path}: turning off {what} needs a restart")
         return new
 
@@ -133,9 +155,21 @@ class Access:
             named = (tls.cert_file, tls.key_file, tls.client_ca_file) if tls else ()
             self._files = [path, *(path.parent / name for name in named if name)]
             self._file_versions[1:] = file_versions(self._files[1:])
-            return WebConfig(_context(tls, path.parent) if tls else None, users)
+            return WebConfig(
+                _context(tls, path.parent) if tls else None,
+                users,
+                tls.client_allowed_sans if tls else (),
+            )
         except (ValueError, OSError, RecursionError, yaml.YAMLError) as error:
             raise WebConfigError(f"cannot use web config {path}: {_explain(error)}") from None
+
+
+def _canonical(name: str) -> str:
+    """An IPv6 address has many spellings."""
+    try:
+        return str(ipaddress.ip_address(name))
+    except ValueError:
+        return name
 
 
 def _context(tls: _Tls, folder: Path) -> ssl.SSLContext:
@@ -150,6 +184,8 @@ def _context(tls: _Tls, folder: Path) -> ssl.SSLContext:
     context.verify_mode = _CLIENT_AUTH[tls.client_auth_type]
     if bool(tls.client_ca_file) != (context.verify_mode != ssl.CERT_NONE):
         raise ValueError("client_ca_file and a client_auth_type that verifies need each other")
+    if tls.client_allowed_sans and not tls.client_ca_file:
+        raise ValueError("client_allowed_sans needs client_ca_file")
     if tls.client_ca_file:
         context.load_verify_locations(folder / tls.client_ca_file)
     return context

@@ -45,6 +45,11 @@ WATCH_EVENTS = Family(
 BUILD_INFO = Family(
     "exporter_build_info", "1, with the exporter's version.", ("version",), per_object=False
 )
+DROPPED_LOG_LINES = Family(
+    "log_lines_dropped_total",
+    "Log lines that were dropped, as their reader stalled.",
+    per_object=False,
+)
 FAMILIES = (
     INSTALLED,
     DISCOVERY_UP,
@@ -52,25 +57,30 @@ FAMILIES = (
     OPTIONAL_READ_UP,
     WATCH_ERRORS,
     WATCH_EVENTS,
+    DROPPED_LOG_LINES,
     BUILD_INFO,
 )
 
 
-def own_registry(health: Callable[[], Health]) -> CollectorRegistry:
+def own_registry(
+    health: Callable[[], Health], dropped_log_lines: Callable[[], int]
+) -> CollectorRegistry:
     registry = CollectorRegistry()
-    registry.register(_HealthCollector(health))
+    registry.register(_HealthCollector(health, dropped_log_lines))
     ProcessCollector(registry=registry)
     return registry
 
 
 class _HealthCollector(Collector):
-    def __init__(self, health: Callable[[], Health]) -> None:
+    def __init__(self, health: Callable[[], Health], dropped_log_lines: Callable[[], int]) -> None:
+        self._dropped_log_lines = dropped_log_lines
         self._health = health
 
     def collect(self) -> Iterator[Metric]:
         health = self._health()
         values: dict[Family, Counter[tuple[str, ...]]] = {each: Counter() for each in FAMILIES}
         values[BUILD_INFO][__version__,] = 1
+        values[DROPPED_LOG_LINES][()] = self._dropped_log_lines()
         values[DISCOVERY_UP][()] = not health.discovery_fault
         for system, installed in health.installed.items():
             values[INSTALLED][system,] = installed

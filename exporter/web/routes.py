@@ -44,11 +44,18 @@ def _ok(content_type: str, body: bytes) -> Response:
 class Routes:
     """Health is always read before the store, so "up" is never said of older objects."""
 
-    def __init__(self, store: Store, health: Callable[[], Health], *, demo: bool = False) -> None:
+    def __init__(
+        self,
+        store: Store,
+        health: Callable[[], Health],
+        *,
+        demo: bool = False,
+        dropped_log_lines: Callable[[], int] = lambda: 0,
+    ) -> None:
         self._store = store
         self._health = health
         self._demo = demo
-        self._registry = own_registry(health)
+        self._registry = own_registry(health, dropped_log_lines)
         # Pages are made one at a time, so that many readers cost no more memory than one.
         self._rendering = Turns()
         self._last_json: tuple[object, Response] | None = None

@@ -8,6 +8,7 @@ import socketserver
 import threading
 import time
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
@@ -15,11 +16,14 @@ from urllib.parse import urlsplit
 
 from exporter import limits
 from exporter.exposition.blocks import as_gzip, as_text
+from exporter.threads import ThreadLimitError, start_daemon
 from exporter.web.access import Access, WebConfig
 from exporter.web.routes import PROBES, Response, Routes, plain
+from exporter.web.turns import BusyError
 
 log = logging.getLogger(__name__)
 
+_THREADLESS_SECONDS = 1
 _COMMON_HEADERS = {
     "Cache-Control": "no-store",
     # A second guard beside escaping, should cluster text ever become markup.
@@ -83,8 +87,27 @@ class Server(socketserver.TCPServer):
                     return
             client = _Client(request.dup(), time.monotonic() + limits.REQUEST_SECONDS)
             self._clients.add(client)
-        arguments = (request, client_address, client, self._access.policy())
-        threading.Thread(target=self._serve, args=arguments, name="http", daemon=True).start()
+        serve = partial(self._serve, request, client_address, client, self._access.policy())
+        try:
+            start_daemon("http", serve)
+        except ThreadLimitError as error:
+            # The metrics that report this must still get out, so this thread answers.
+            log.warning("answering one request at a time, since %s", error)
+            request.settimeout(_THREADLESS_SECONDS)
+            serve()
+
+    def get_request(self) -> tuple[socket.socket, Any]:
+        try:
+            return self.socket.accept()
+        except OSError as error:
+            # With no file descriptor left the connection stays queued, and this loop would spin.
+            log.warning("cannot accept a connection: %s", error.strerror)
+            time.sleep(0.5)
+            raise
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """The default prints to standard error, which may block."""
+        log.exception("failed to take a connection")
 
     def service_actions(self) -> None:
         """Deadlines cover a whole request, since a timeout per read allows a byte at a time."""
@@ -105,6 +128,7 @@ class Server(socketserver.TCPServer):
             link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if web_config.tls:
                 link = web_config.tls.wrap_socket(link, server_side=True)
+                web_config.check_client(link)
             _Handler(link, address, self, client, web_config)
         except OSError as error:
             log.debug("lost %s: %s", address[0], error)
@@ -174,10 +198,11 @@ class _Handler(BaseHTTPRequestHandler):
         except ValueError:
             return plain(HTTPStatus.BAD_REQUEST, "that is not a URL")
         authorization = self.headers.get("Authorization", "")
-        if url.path not in PROBES and not self._web_config.admits(
-            authorization, limits.REQUEST_SECONDS
-        ):
-            return plain(HTTPStatus.UNAUTHORIZED, "a name and password are needed")
+        try:
+            if url.path not in PROBES and not self._web_config.admits(authorization):
+                return plain(HTTPStatus.UNAUTHORIZED, "a name and password are needed")
+        except BusyError as error:
+            return plain(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
         self._client.answering = True
         self._client.deadline = time.monotonic() + limits.RESPONSE_SECONDS
         try:

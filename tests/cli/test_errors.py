@@ -1,6 +1,7 @@
 """Bad input gives one line that names the cause, and exit 2."""
 
 import json
+import os
 import resource
 import socket
 from functools import partial
@@ -152,3 +153,11 @@ def test_a_file_past_the_size_limit_is_refused_unread(saved):
     assert_refused(run("check", "-f", file, preexec_fn=capped), file, "limit of 512 MiB")
     with file.open("rb") as stdin:
         assert_refused(run("check", "-f", "-", stdin=stdin, preexec_fn=capped), "limit of 512 MiB")
+
+
+def test_closed_streams_give_no_traceback(saved):
+    file = saved(GOOD)
+    result = run("check", "-f", file, preexec_fn=lambda: os.close(1))
+    assert_refused(result, "standard output is closed")
+    result = run("check", "-f", file, preexec_fn=lambda: (os.close(0), os.close(2)))
+    assert "converged" in result.stdout

@@ -1,15 +1,20 @@
 """`check -f` on what people really save."""
 
+import gzip
 import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 import yaml
 
+from exporter import limits
 from exporter.demo import objects as make
 from exporter.dumps import read_dump
 from exporter.model.selectors import Selector
 from tests.cli.in_process import invoke
+from tests.cli.test_errors import assert_refused
 from tests.support import edit, load, new_store, scenario, scrape
 
 NAMES = "gatekeeper/webhook-unregistered kanister/failure-then-success kudo/fatal-then-recovered"
@@ -119,3 +124,81 @@ def test_an_object_that_cannot_be_identified_fails_the_check(saved, change):
 )
 def test_selectors_filter_a_dump_as_the_api_server_would(selector, matches):
     assert Selector(selector).matches({"a.io/tier": "web", "app": "x"}) is matches
+
+
+FAILED = json.dumps(make.model("ml/bad", 0, 1, "ModelFailed", "défaut"), ensure_ascii=False)
+
+
+@pytest.fixture
+def healthy(saved):
+    return saved([make.model("ml/a", 1, 1)], "gather/well.json").parent
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        FAILED.encode()[: FAILED.encode().index(b"\xc3") + 1],
+        FAILED.encode("latin-1"),
+        FAILED.encode("utf-16")[:-1],
+        gzip.compress(FAILED.encode()),
+    ],
+    ids=["cut inside a character", "another encoding", "cut UTF-16", "compressed"],
+)
+def test_a_file_that_cannot_be_decoded_and_may_be_ours_fails_the_check(saved, healthy, content):
+    saved(content, "gather/objects.json")
+    result = invoke("check", "-f", healthy)
+    assert (result.returncode, "cannot read" in result.stderr) == (1, True)
+
+
+def test_links_are_followed_and_one_that_leads_nowhere_fails_the_check(saved, healthy):
+    (healthy / "linked").symlink_to(saved(FAILED, "elsewhere/bad.json").parent)
+    assert "ModelFailed" in invoke("check", "-f", healthy).stdout
+    (healthy / "linked/bad.json").unlink()
+    assert invoke("check", "-f", healthy).returncode == 0
+    (healthy / "models.json").symlink_to("absent.json")
+    assert invoke("check", "-f", healthy).returncode == 1
+
+
+@pytest.mark.parametrize(
+    "content", ["apps: [unclosed", "apiVersion: apps/v1\n{", b"apps: caf\xe9 "]
+)
+def test_an_unrelated_bad_file_that_mentions_apps_is_only_a_warning(saved, healthy, content):
+    saved(content, "gather/apps/notes.yaml")
+    result = invoke("check", "-f", healthy)
+    assert (result.returncode, "cannot read" in result.stderr) == (0, True)
+
+
+def packed(folder, form):
+    return Path(shutil.make_archive(str(folder), form, folder.parent, folder.name))
+
+
+@pytest.mark.parametrize("form", ["tar", "gztar", "xztar", "zip"])
+def test_an_archive_reads_as_its_folder_and_a_cut_one_is_refused(saved, healthy, form):
+    saved(FAILED, "gather/deep/bad.json")
+    saved("a line\n" * 999, "gather/pod.log")
+    archive = packed(healthy, form)
+    assert invoke("check", "-f", archive).stdout == invoke("check", "-f", healthy).stdout != ""
+    whole = archive.read_bytes()
+    for size in (1024, 2048) if form == "tar" else (len(whole) // 2,):
+        archive.write_bytes(whole[:size])
+        assert_refused(invoke("check", "-f", archive), archive, "cut off")
+
+
+def test_a_link_in_an_archive_to_what_it_lacks_fails_the_check(healthy):
+    (healthy / "same.json").symlink_to("well.json")
+    assert invoke("check", "-f", packed(healthy, "tar")).returncode == 0
+    (healthy / "other.json").symlink_to("/elsewhere/other.json")
+    assert invoke("check", "-f", packed(healthy, "tar")).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"), [("ARCHIVE_BYTES", "MiB"), ("ARCHIVE_MEMBERS", "members")]
+)
+def test_an_archive_past_a_limit_is_refused(healthy, monkeypatch, limit, words):
+    monkeypatch.setattr(limits, limit, 1)
+    assert_refused(invoke("check", "-f", packed(healthy, "zip")), "the limit of", words)
+
+
+def test_cut_json_is_not_parsed_again_as_yaml(saved, monkeypatch):
+    monkeypatch.setattr(yaml, "parse", None)
+    assert_refused(invoke("check", "-f", saved(FAILED[:-9])), "cut off")

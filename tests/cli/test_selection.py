@@ -24,7 +24,7 @@ RUNS = [make.action_set("k/bad", "db", 1, 1, "full"), make.action_set("k/ok", "d
 
 @pytest.fixture
 def check(saved):
-    file = saved([WELL, HALF, *RUNS, mco.FULL, controllers.operator(1)])
+    file = saved([WELL, HALF, *RUNS, mco.FULL, controllers.operator(2)])
     return lambda *arguments, **details: invoke("check", "-f", file, *arguments, **details)
 
 
@@ -53,7 +53,7 @@ def test_a_selector_that_matches_nothing_is_no_pass(check):
 
 def test_manifests_name_their_objects_in_their_namespaces(check, saved):
     app = make.workload("Deployment", "ml/app")
-    declared = [WELL, app, make.kube("v1", "ConfigMap", "ml/c"), controllers.operator(1)]
+    declared = [WELL, app, make.kube("v1", "ConfigMap", "ml/c"), controllers.operator(2)]
     folder = saved(yaml.safe_dump_all(declared), "manifests/sub/all.yaml").parent.parent
     saved("", "manifests/empty.yaml")
     saved("replicas: 3", "manifests/values.yaml")

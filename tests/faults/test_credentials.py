@@ -5,6 +5,7 @@ import json
 import select
 import socket
 import socketserver
+import ssl
 import tempfile
 import threading
 import time
@@ -233,32 +234,38 @@ def test_a_proxy_that_echoes_the_token_does_not_get_it_logged(cluster, relay, re
     assert_keeps_secret(exporter, cluster.server.tokens["reader"], "\x1b")
 
 
-class Tunnel(socketserver.StreamRequestHandler):
-    """An HTTP proxy that leads to the API server, whatever it is asked for."""
+class Tunnel(socketserver.BaseRequestHandler):
+    """A proxy that leads to the API server, whatever it is asked for."""
 
     def handle(self):
-        self.server.asked.append(self.rfile.readline().split()[1].decode())
-        while self.rfile.readline().strip():
-            pass
-        with socket.create_connection(("127.0.0.1", self.server.upstream)) as far:
-            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
-            other = {far: self.connection, self.connection: far}
+        near = self.request
+        if self.server.scheme == "https":
+            near = self.server.tls.wrap_socket(near, server_side=True)
+        asked = near.recv(4096)
+        if self.server.scheme == "socks5":
+            near.sendall(b"\x05\x00")
+            asked = near.recv(4096)
+            near.sendall(b"\x05\x00\x00\x01" + bytes(6))
+        else:
+            near.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+        self.server.asked.append(asked)
+        with near, socket.create_connection(("127.0.0.1", self.server.upstream)) as far:
+            other = {far: near, near: far}
             while data := (ready := select.select(list(other), [], [])[0][0]).recv(65536):
                 other[ready].sendall(data)
 
 
-def test_a_proxy_is_used_with_the_servers_own_name_and_no_proxy_is_honoured(
-    cluster, kubeconfig, tmp_path
-):
+@pytest.mark.parametrize("scheme", ["http", "https", "socks5"])
+def test_the_kubeconfigs_proxy_is_used_whatever_no_proxy_says(cluster, tmp_path, scheme):
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as proxy:
         proxy.asked, proxy.upstream, proxy.daemon_threads = [], cluster.server.port, True
+        proxy.scheme, proxy.tls = scheme, ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        cluster.server.authority.issue_cert("127.0.0.1").configure_cert(proxy.tls)
         threading.Thread(target=proxy.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{proxy.server_address[1]}"
-        bypassing = {"HTTPS_PROXY": url, "NO_PROXY": "127.0.0.0/8"}
-        assert run("check", "--kubeconfig", kubeconfig, env=bypassing).returncode == 0
-        assert proxy.asked == []
+        url = f"{scheme}://127.0.0.1:{proxy.server_address[1]}"
         settings = {"proxy-url": url, "tls-server-name": "kubernetes.test"}
-        config = cluster.server.kubeconfig(tmp_path / "k", server="https://127.0.0.2:1", **settings)
-        result = run("check", "--kubeconfig", config, env={"NO_PROXY": "", "no_proxy": ""})
+        config = cluster.server.kubeconfig(tmp_path / "k", server="https://localhost:1", **settings)
+        result = run("check", "--kubeconfig", config, SELDON, env={"NO_PROXY": "*"})
         proxy.shutdown()
-    assert (result.returncode, set(proxy.asked)) == (0, {"127.0.0.2:1"}), result.stderr
+    assert result.returncode == 0, result.stderr
+    assert {b"localhost" in each for each in proxy.asked} == {True}

@@ -4,12 +4,18 @@ import json
 import os
 import pty
 import subprocess
+import sys
+import time
+from pathlib import Path
 
 from exporter.demo import objects as make
-from tests.support import EVERYONE, gatekeeper_fleet
+from tests.support import EVERYONE, edit, gatekeeper_fleet
+from tests.tables import gatekeeper as gk
 from tools.rig.crds import constraint_crd
 from tools.rig.exporter import COMMAND, run
-from tools.rig.process import clean_environment
+from tools.rig.process import clean_environment, eventually
+from tools.rig.relay import Forged
+from tools.setup.programs import program
 
 
 def test_it_lists_once_and_never_watches(cluster, relay, relayed):
@@ -67,3 +73,88 @@ def test_wait_says_what_is_missing_when_time_is_up(cluster, kubeconfig):
     assert "Model/absent does not exist" in result.stderr
     assert "webhook-c has not reported it" in result.stdout
     assert "\x1b" not in result.stderr + result.stdout
+
+
+def test_manifests_that_kubectl_refused_fail_the_gate(cluster, kubeconfig):
+    cluster.replay([*gatekeeper_fleet(), gk.HELD, make.model("ml/a", 1, 1)])
+
+    def gate(*manifests):
+        arguments = ("--kubeconfig", kubeconfig, "--wait=4s", "-m-")
+        return run("check", *arguments, input=json.dumps(manifests))
+
+    passed = gate(gk.HELD, make.model("ml/a", 1, 1), make.kube("v1", "ConfigMap", "ml/c"))
+    assert passed.returncode == 0
+    assert "not judged: ConfigMap (1)" in passed.stderr
+    assert "an edit may not have been seen yet" in passed.stderr
+    misspelt = edit(gk.HELD, {"apiVersion": "constraints.gatekeeper.io/v1beta1"})
+    refused = gate(
+        gk.HELD, make.constraint("NoTemplate", "x", ()), misspelt, make.model("b/a", 1, 1)
+    )
+    assert refused.returncode == 1
+    assert refused.stdout.endswith("1 of 4 objects converged; 3 missing\n")
+    assert "Model.mlops.seldon.io/a does not exist in b" in refused.stderr
+
+
+def test_a_manifest_with_no_namespace_takes_the_contexts_and_needs_only_a_role(cluster, kubeconfig):
+    cluster.create(make.model("team/a", 1, 1))
+    cluster.grant("reader", [])
+    cluster.grant("reader", [("mlops.seldon.io", "*")], "team")
+    config = json.loads(kubeconfig.read_text())
+    kubeconfig.write_text(json.dumps(edit(config, {"contexts.0.context.namespace": "team"})))
+    manifest = json.dumps(make.kube("mlops.seldon.io/v1alpha1", "Model", "a"))
+    assert run("check", "--kubeconfig", kubeconfig, "-m-", input=manifest).returncode == 0
+
+
+def test_wait_does_not_pass_on_a_frozen_pods_watch(cluster, relay, relayed):
+    cluster.replay([*gatekeeper_fleet(), make.constraint("NeedsLabel", "p", EVERYONE[:-1])])
+
+    def is_pods_watch(request):
+        return request.is_watch and request.path.endswith("/pods")
+
+    def silence():
+        time.sleep(60)
+        yield b""
+
+    relay.intercept = lambda request: Forged(200, silence()) if is_pods_watch(request) else None
+    command = [*COMMAND, "check", f"--kubeconfig={relayed}", "--wait=8s", "NeedsLabel/p"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, env=clean_environment()
+    ) as gate:
+        eventually(lambda: any(map(is_pods_watch, relay.requests)))
+        time.sleep(2)
+        cluster.create(make.gatekeeper_pod("webhook-new", "webhook"))
+        cluster.set_status(make.constraint("NeedsLabel", "p", EVERYONE))
+        assert "3 of 4 webhook replicas" in gate.communicate()[0]
+    assert gate.returncode == 1
+
+
+def test_fail_fast_stops_at_a_rejected_policy(cluster, kubeconfig):
+    cluster.replay([*gatekeeper_fleet(), gk.entries(gk.HELD, errors=[{"message": "bad rego"}])])
+    result = run("check", "--kubeconfig", kubeconfig, "--wait=4m", "--fail-fast", "NeedsLabel/p")
+    assert result.returncode == 1
+    assert "only an edit can mend NeedsLabel/p" in result.stderr
+
+
+def test_it_says_why_a_named_object_was_not_read_and_reads_no_other_system(cluster, relay, relayed):
+    cluster.replay([make.model("ml/a", 1, 1), make.instance("data/i")])
+    cluster.grant("reader", [("mlops.seldon.io", "*")])
+
+    def check(*arguments):
+        return run("check", "--kubeconfig", relayed, *arguments)
+
+    assert check("--wait=1m", "Model/a").returncode == 0
+    assert not [each for each in relay.requests if "kudo" in each.path or "pods" in each.path]
+    assert "Instance/i was not read: cannot read instances.kudo.dev" in check("Instance/i").stderr
+    assert "Model/a does not exist in other" in check("Model/a", "-n", "other").stderr
+    manifest = json.dumps(make.model("ml/a", 1, 1))
+    narrowed = run("check", "--kubeconfig", relayed, "-n", "other", "-m-", input=manifest)
+    assert "was not read: --namespace leaves out ml" in narrowed.stderr
+
+
+def test_it_works_as_a_kubectl_plugin(cluster, kubeconfig):
+    cluster.create(make.model("ml/a", 1, 1))
+    environment = clean_environment() | {"PATH": str(Path(sys.executable).parent)}
+    for words in (["check", "Model/a"], ["Model/a"]):
+        command = [program("kubectl"), "convergence", *words, "--kubeconfig", kubeconfig]
+        printed = subprocess.check_output(command, env=environment, text=True)
+        assert printed.endswith("1 of 1 object converged\n")

@@ -1,19 +1,44 @@
 """The Helm chart, installed on the real API server."""
 
 import json
+import shutil
+import subprocess
 
 import pytest
+import yaml
 
 from exporter import __version__
+from exporter.demo import objects as make
 from exporter.demo.story import scene
-from tests.alerts.promtool import ALERTS, GROUPS
-from tests.support import CHART
+from tests.alerts.promtool import ALERTS, GROUPS, hurried_rules
+from tests.support import CHART, load
+from tests.tables import controllers
+from tests.tables import gatekeeper as gk
 from tools.rig.crds import constraint_crd, crd
+from tools.rig.monitoring import Prometheus, job
+from tools.rig.process import direct_session, eventually
 from tools.setup import ROOT
+from tools.setup.programs import program
 
 pytestmark = pytest.mark.programs
 
 ALL_ON = {name: {"enabled": True} for name in ("serviceMonitor", "prometheusRule", "dashboards")}
+CERTIFICATES = {"kinds": ["certificates.cert-manager.io"]}
+EXTRAS = {
+    "image": {"registry": "registry.example.com", "digest": f"sha256:{'a' * 64}"},
+    "commonLabels": {"team": "ops", "tier": 1},
+    "env": [{"name": "TZ", "value": "UTC"}],
+    "service": {"annotations": {"on": "service"}},
+    "serviceAccount": {"annotations": {"on": "account"}},
+    "networkPolicy": {"enabled": True, "from": [{"podSelector": {}}], "egress": [{}]},
+    "rbac": {"extraRules": [{"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]}]},
+    "topologySpreadConstraints": [
+        {"maxSkew": 1, "topologyKey": "zone", "whenUnsatisfiable": "DoNotSchedule"}
+    ],
+    "prometheusRelease": "stack",
+    "serviceMonitor": {"enabled": True, "sampleLimit": 2_000_000},
+    "prometheusRule": {"enabled": True, "alertAnnotations": {"owner": "ops"}},
+}
 
 
 def container(deployment):
@@ -21,19 +46,21 @@ def container(deployment):
 
 
 NARROW = {
-    "namespaces": ["fraud", "streaming", "kanister"],
+    "namespaces": ["fraud", "streaming", "kanister", "shop"],
     "gatekeeper": {"namespace": "gatekeeper-system"},
 }
 
 
-@pytest.mark.parametrize("values", [ALL_ON, NARROW], ids=["whole cluster", "namespaces"])
-def test_it_installs_and_its_service_account_reads_all_five_systems(
+@pytest.mark.parametrize("values", [ALL_ON | EXTRAS, NARROW], ids=["whole cluster", "namespaces"])
+def test_it_installs_and_its_service_account_reads_every_system(
     cluster, helm, start, tmp_path, values
 ):
     monitoring = [
         crd("monitoring.coreos.com", "v1", kind, namespaced=True)
         for kind in ("ServiceMonitor", "PrometheusRule")
     ]
+    values = values | CERTIFICATES
+    monitoring.append(crd("cert-manager.io", "v1", "Certificate", namespaced=True))
     cluster.install([*monitoring, *map(constraint_crd, ("K8sRequiredLabels", "K8sAllowedRepos"))])
     cluster.replay(
         item
@@ -67,6 +94,7 @@ def test_it_installs_and_its_service_account_reads_all_five_systems(
             "kudo",
             "kanister",
             "mco",
+            "custom",
         }
         assert found.select("state", state="unknown") == []
         assert len(found.select("controller_desired_replicas")) == 10
@@ -121,7 +149,7 @@ def test_the_probes_role_is_granted_only_when_it_is_on(render):
 def test_a_packaged_chart_holds_the_repositorys_own_rules_and_dashboards(helm, render, tmp_path):
     helm("lint", CHART, values=ALL_ON)
     helm("package", CHART, "--destination", tmp_path)
-    made = render(ALL_ON, tmp_path / f"convergence-exporter-{__version__}.tgz")
+    made = render(ALL_ON | CERTIFICATES, tmp_path / f"convergence-exporter-{__version__}.tgz")
     assert made["PrometheusRule"][0]["spec"]["groups"] == GROUPS
     shipped = {
         name: json.loads(text) for each in made["ConfigMap"] for name, text in each["data"].items()
@@ -200,11 +228,136 @@ def test_web_config_reaches_the_pod_the_probes_and_the_service_monitor(render):
         ({"prometheusRule": {"enabled": True, "alerts": {"Typo": {}}}}, 'no alert "Typo"'),
         (
             {"prometheusRule": {"enabled": True, "alerts": {"KudoPlanStuck": {"for": "soon"}}}},
-            "not a duration",
+            "KudoPlanStuck.for",
         ),
         ({"webConfig": {"tls": True}}, "tls needs existingSecret"),
+        ({"kinds": ["*.toolkit.fluxcd.io"]}, "List each kind as PLURAL.GROUP"),
+        ({"kinds": ["secrets"]}, "Secrets are refused"),
+        ({"rules": [{"kind": "A"}]}, "each needs apiVersion, kind and current"),
+        ({"systems": ["custom"]}, "custom needs kinds or rules"),
+        ({"replicas": 3}, "replicas"),
+        ({"replicaCount": "two"}, "replicaCount"),
+        ({"namespaces": "shop"}, "namespaces"),
+        ({"serviceMonitor": {"enable": True}}, "enable"),
+        ({"serviceMonitor": {"interval": 30}}, "interval"),
+        ({"prometheusRule": {"enabled": "false"}}, "enabled"),
+        ({"prometheusRule": {"alerts": {"KudoPlanStuck": {"delay": "5m"}}}}, "delay"),
+        ({"gatekeeper": {"auditonly": True}}, "auditonly"),
+        ({"image": {"pullPolicy": "always"}}, "pullPolicy"),
+        ({"log": {"level": "verbose"}}, "level"),
+        ({"resources": {"limit": {}}}, "limit"),
+        ({"externalUrl": "status.example"}, "externalUrl"),
     ],
 )
 def test_a_mistake_in_the_values_is_named(render, values, cause):
     with pytest.raises(ValueError, match=cause):
         render(values)
+
+
+def test_what_its_peers_have(render):
+    made = render(ALL_ON | EXTRAS)
+    everything = [item for items in made.values() for item in items]
+    assert {each["metadata"]["labels"]["tier"] for each in everything} == {"1"}
+    released = {each["kind"] for each in everything if "release" in each["metadata"]["labels"]}
+    assert released == {"ServiceMonitor", "PrometheusRule"}
+    (deployment,), (policy,) = made["Deployment"], made["NetworkPolicy"]
+    image = f"registry.example.com/convergence-exporter:{__version__}@sha256:{'a' * 64}"
+    assert (container(deployment)["image"], container(deployment)["env"]) == (image, EXTRAS["env"])
+    (spread,) = deployment["spec"]["template"]["spec"]["topologySpreadConstraints"]
+    assert spread["topologyKey"] == "zone"
+    assert (
+        spread["labelSelector"] == deployment["spec"]["selector"] == policy["spec"]["podSelector"]
+    )
+    assert policy["spec"]["policyTypes"] == ["Ingress", "Egress"]
+    assert made["Service"][0]["metadata"]["annotations"] == {"on": "service"}
+    assert made["ServiceAccount"][0]["metadata"]["annotations"] == {"on": "account"}
+    assert made["ServiceMonitor"][0]["spec"]["sampleLimit"] == 2_000_000
+    assert (None, "nodes") in granted(made["ClusterRole"])
+    rules = made["PrometheusRule"][0]["spec"]["groups"][0]["rules"]
+    assert rules[-1]["annotations"]["owner"] == "ops"
+
+
+def test_kinds_and_rules_get_exactly_their_reads(render, tmp_path):
+    values = {"systems": ["custom"], "namespaces": ["shop"], **CERTIFICATES}
+    values["clusterScopedKinds"] = ["clusterissuers.cert-manager.io"]
+    text = (ROOT / "examples/rules.yaml").read_text()
+    text += "- {apiVersion: a.io/v1, kind: Policy, current: 'true'}\n"
+    text += "- {apiVersion: a.io/v1, kind: Class, current: 'true'}\n"
+    made = render(values | {"rules": text})
+    assert granted(made["ClusterRole"]) == {(None, "clusterissuers")}
+    assert {(r["apiGroups"][0], *r["resources"]) for r in made["Role"][0]["rules"]} == {
+        ("cert-manager.io", "certificates"),
+        ("argoproj.io", "applications"),
+        ("velero.io", "backups"),
+        ("postgresql.cnpg.io", "clusters"),
+        ("a.io", "policies"),
+        ("a.io", "classes"),
+    }
+    assert yaml.safe_load(made["ConfigMap"][0]["data"]["rules.yaml"]) == yaml.safe_load(text)
+    exporter = container(made["Deployment"][0])
+    assert f"--rules={exporter['volumeMounts'][0]['mountPath']}/rules.yaml" in exporter["args"]
+    assert render(values | {"rules": yaml.safe_load(text)}) == made
+
+
+def test_the_first_releases_values_stay_valid_even_with_none_of_the_new_defaults(render, tmp_path):
+    """This is what `helm upgrade --reuse-values` renders with."""
+    chart = shutil.copytree(CHART, tmp_path / "chart")
+    shutil.copy(ROOT / "tests/release/values-0.1.0.yaml", chart / "values.yaml")
+    assert render(ALL_ON, chart) == render(ALL_ON)
+    lenient = {
+        "image": {"tag": 7},
+        "replicaCount": "3",
+        "podDisruptionBudget": {"maxUnavailable": "50%"},
+        "log": {"level": "WARN"},
+        "serviceMonitor": {"enabled": "true", "labels": {"tier": 1}},
+        "global": {"anything": 1},
+    }
+    assert container(render(lenient)["Deployment"][0])["image"] == "convergence-exporter:7"
+
+
+@pytest.mark.parametrize("folder", ["alerts", "dashboards"])
+def test_it_holds_real_files_and_fails_without_them(render, tmp_path, folder):
+    assert [path for path in CHART.rglob("*") if path.is_symlink()] == []
+    chart = shutil.copytree(CHART, tmp_path / "chart", ignore=shutil.ignore_patterns(folder))
+    with pytest.raises(ValueError, match=f"has no .*{folder}/"):
+        render(ALL_ON, chart)
+
+
+def test_with_an_external_url_an_alert_links_to_its_runbook_and_its_object(
+    render, listen, tmp_path
+):
+    items = [
+        make.model("ml/m", 0, 1, "ModelFailed"),
+        gk.SHORT,
+        *gk.FLEET,
+        make.action_set("k/r", "db", 0, 1, "full"),
+    ]
+    store = load([*items, controllers.operator(0)])
+    url = listen(store).url
+    made = render({"externalUrl": url, "prometheusRule": {"enabled": True}})
+    rules = hurried_rules(tmp_path, made["PrometheusRule"][0]["spec"]["groups"])
+    expected = {
+        "SeldonModelUnavailable": "objects/seldon/Model/m?namespace=ml",
+        "GatekeeperUnderEnforced": "objects/gatekeeper/NeedsLabel/p",
+        "GatekeeperReplicaBehind": "",
+        "KanisterActionFailing": "?system=kanister&q=db",
+        "ConvergenceControllerDown": "objects/seldon/Deployment/operator?namespace=seldon",
+    }
+    with Prometheus(tmp_path, [job(url.split("/")[2])], rule_files=rules) as prometheus:
+
+        def links():
+            alerts = prometheus.api("v1/alerts")["data"]["alerts"]
+            found = {each["labels"]["alertname"]: each["annotations"] for each in alerts}
+            return found.keys() >= expected.keys() and found
+
+        found = eventually(links)
+    for alert, path in expected.items():
+        assert found[alert]["status_page_url"] == url + path
+        assert found[alert]["runbook_url"] == f"{url}runbooks#{alert.lower()}"
+        assert direct_session().get(url + path).ok
+
+
+def test_the_workflows_pass_actionlint():
+    workflows = sorted(ROOT.glob(".github/workflows/*.yaml"))
+    assert len(workflows) == 2
+    subprocess.run([program("actionlint"), *workflows], check=True)

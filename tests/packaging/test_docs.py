@@ -1,22 +1,25 @@
 """The docs, rules and dashboards agree with the code."""
 
 import ast
+import json
 import re
 
 import pytest
 
 from exporter import limits
 from exporter.cli import command
+from exporter.demo.story import scene
 from exporter.model import State
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
 from exporter.systems import SYSTEMS
 from exporter.web import own_metrics
 from tests.alerts.promtool import ALERTS, RULE_FILES, RULES
+from tests.cli.in_process import invoke
 from tests.tables import TABLES
 from tools.generate import generated
 from tools.setup import ROOT
 
-DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+DOCS = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def doc(name):
@@ -85,3 +88,12 @@ def test_every_flag_and_limit_is_documented():
         if name.isupper() and name != "MIB":
             spelled = f"{value // limits.MIB} MiB" if value % limits.MIB == 0 else f"{value:,}"
             assert f" {spelled} " in doc("limits"), name
+
+
+def test_the_readme_shows_what_check_prints(tmp_path):
+    typed, *printed = re.search(r"```console\n(.*?)```", doc("../README"), re.DOTALL)[
+        1
+    ].splitlines()
+    (tmp_path / "demo.json").write_text(json.dumps(scene(0, 0)))
+    result = invoke(*typed.split()[2:], "-f", tmp_path / "demo.json", env={"COLUMNS": "80"})
+    assert result.stdout.splitlines() == printed

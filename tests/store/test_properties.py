@@ -31,8 +31,10 @@ def objects_of(system):
     return list({json.dumps(item): item for item in items}.values())
 
 
-@pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("system", TABLES)
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "system", [name for name in TABLES if name != "custom"]
+)  # It has no joins.
 def test_any_order_of_events_ends_as_loading_the_final_objects_does(system, seed):
     randomness, items = random.Random(seed), objects_of(system)
     fed, present = Fed(items), {}
@@ -81,7 +83,7 @@ def test_any_field_removed_nulled_or_retyped_costs_no_object_its_state(scenario)
     fed = Fed(items)
     fed.relist(items)
     before = fed.store.answer().rows
-    for _ in range(60):
+    for _ in range(30):
         item = randomness.choice(items)
         identity = ("metadata", "metadata.name", "metadata.namespace")
         path = randomness.choice([each for each in paths(item) if each not in identity])

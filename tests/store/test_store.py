@@ -182,8 +182,8 @@ def test_objects_that_come_and_go_leave_nothing_behind(scraped):
                 if scraped:
                     fed.store.scrape()
         # These caches have bounds of their own.
-        for cache in (lines._line_parts, lines._escaped, shapes.interned):
-            cache.cache_clear()
+        for cache in (lines._LINE_PARTS, shapes.interned.__self__):
+            cache.clear()
         sys._clear_type_cache()
         gc.collect()
         return len(tracemalloc.take_snapshot().traces)
@@ -200,3 +200,31 @@ def test_objects_that_come_and_go_leave_nothing_behind(scraped):
         tracemalloc.stop()
     assert late < early + 50
     assert with_a_leak > late + 200  # The measure does see objects that stay.
+
+
+def test_large_texts_that_came_and_went_stay_in_no_cache():
+    def batch(text):
+        policy = make.constraint("NeedsLabel", "p", EVERYONE, action=text)
+        plans = {text: make.plan({text: [text]}, 0)}
+        return [
+            make.model("ml/a", 0, 1, "ModelFailed", text),
+            policy,
+            make.instance("d/i", **plans),
+        ]
+
+    fed = Fed([*batch("a"), *gatekeeper_fleet()])
+    fed.relist(gatekeeper_fleet())
+    tracemalloc.start()
+    try:
+        for size in (200_000, 2_000):
+            for number in range(20 if size > 9999 else 200):
+                for item in batch(f"{number}{'x' * size}"):
+                    fed.apply(item)
+                fed.store.scrape()
+        for item in batch("a"):
+            fed.apply(item, deleted=True)
+        fed.store.scrape()
+        kept = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert kept < 1_500_000  # More than 20 MB of distinct text went through.

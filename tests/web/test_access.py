@@ -3,12 +3,15 @@
 import json
 import socket
 import ssl
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import bcrypt
 import pytest
 import requests
 import trustme
 
+from exporter import limits
 from exporter.web import Access, WebConfigError
 from tests.support import load, minimal_kubeconfig
 from tools.rig.monitoring import Prometheus, job
@@ -87,6 +90,32 @@ def test_certificates_are_reloaded_when_they_change(listen, configured, tmp_path
         status(url, verify=old)
 
 
+def test_a_client_needs_one_of_the_allowed_names(listen, configured, tmp_path):
+    def asks(*names):
+        config = configured(tls_server_config=MUTUAL | {"client_allowed_sans": names})
+        client = (str(tmp_path / "client.crt"), str(tmp_path / "client.key"))
+        return status(
+            listen(load([]), config=config).url, verify=str(tmp_path / "ca.crt"), cert=client
+        )
+
+    assert asks("prometheus.example", "127.0.0.1") == 200
+    with pytest.raises(requests.ConnectionError):
+        asks("prometheus.example")
+
+
+def test_wrong_passwords_hold_up_no_probe_and_no_scrape(listen, configured, monkeypatch):
+    url = listen(load([]), config=configured(basic_auth_users={"ann": hashed("right")})).url
+    assert status(url + "metrics", auth=("ann", "right")) == 200
+    release = threading.Event()
+    monkeypatch.setattr(bcrypt, "checkpw", lambda *_: not release.wait(30))
+    with ThreadPoolExecutor(30) as pool:
+        guesses = [pool.submit(status, url, auth=("ann", str(n))) for n in range(120)]
+        eventually(lambda: sum(not each.done() for each in guesses) == limits.WAITING_REQUESTS)
+        assert status(url + "healthz") == status(url + "metrics", auth=("ann", "right")) == 200
+        release.set()
+    assert {each.result() for each in guesses} == {401, 503}
+
+
 def test_min_version(listen, configured, tmp_path):
     server = listen(load([]), config=configured(tls_server_config=TLS | {"min_version": "TLS13"}))
     context = ssl.create_default_context(cafile=tmp_path / "ca.crt")
@@ -128,6 +157,7 @@ def test_a_real_prometheus_needs_both_its_certificate_and_its_password(configure
 @pytest.mark.parametrize(
     ("sections", "cause"),
     [
+        ({"tls_server_config": TLS | {"client_allowed_sans": ["a"]}}, "needs client_ca_file"),
         ({"rate_limit": {}}, "unsupported key `rate_limit`"),
         ({"tls_server_config": TLS | {"cipher_suites": []}}, "unsupported key `cipher_suites`"),
         ({"tls_server_config": TLS | {"client_auth_type": "RequireAnyClientCert"}}, "RequireAny"),

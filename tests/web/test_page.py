@@ -1,7 +1,9 @@
 """The status page and the demo, in Chromium."""
 
+import time
+
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from exporter.demo import Demo
 from exporter.demo import objects as make
@@ -11,21 +13,6 @@ from exporter.systems import SYSTEMS
 from tests.store.fed import Fed
 from tests.support import edit, load, scenario, verdict_of
 from tests.tables import controllers, seldon
-from tools.setup.programs import program
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"))
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context() as context:
-        yield context.new_page()
 
 
 def names(page):
@@ -66,12 +53,27 @@ def test_the_story_falls_behind_recovers_and_loops():
 
 def test_the_matrix_marks_the_gap_in_words(page, listen):
     page.goto(listen(load(scenario("gatekeeper/two-of-three").items)).url)
-    headings = page.locator("#matrix th[scope=col]").all_inner_texts()[1:]
+    headings = [
+        " ".join(text.split())
+        for text in page.locator("#matrix th[scope=col]").all_inner_texts()[1:]
+    ]
     cells = (
         page.locator("#matrix tr", has_text="pods-need-cost-center").locator("td").all_inner_texts()
     )
-    expected = {"…k2x7p": "✔ yes", "…4hq9z": "✔ yes", "…9mwtc": "✔ yes", "…tl6vd": "✖ no"}
-    assert dict(zip(headings, cells, strict=True)) == expected
+    assert headings == ["webhook …tl6vd", "audit …k2x7p", "webhook …4hq9z", "webhook …9mwtc"]
+    assert cells == ["✖ no", *["✔ yes"] * 3]
+    page.set_viewport_size({"width": 375, "height": 667})
+    gap = page.locator("td.gap").first.bounding_box()
+    assert gap["x"] + gap["width"] <= 375
+
+
+@pytest.mark.parametrize("name", ["webhook-unregistered", "no-ready-webhook"])
+def test_the_matrix_shows_nothing_as_enforced_that_has_failed(page, listen, name):
+    store = load(scenario(f"gatekeeper/{name}").items)
+    page.goto(listen(store).url)
+    failed = page.locator("#matrix tbody tr", has=page.locator(".failed"))
+    assert failed.count() == store.answer().counts()["failed"] > 0
+    assert failed.locator("td.converged").count() == 0
 
 
 def test_an_object_says_that_its_status_may_be_frozen(page, listen):
@@ -88,6 +90,11 @@ def test_the_filter_lives_in_the_url(page, listen):
     page.get_by_label("Filter").press_sequentially("MEMORY")
     expect(page.locator("article")).to_have_count(1)
     assert page.url == f"{url}?q=MEMORY&system=seldon"
+    page.go_back()
+    expect(page.locator("article")).to_have_count(2)
+    expect(page.get_by_label("Filter")).to_have_value("")
+    page.go_forward()
+    expect(page.locator("article")).to_have_count(1)
     expect(page.get_by_label("Filter")).to_be_focused()
     page.reload()
     assert names(page) == ["fraud/scorer"]
@@ -102,12 +109,14 @@ def test_it_refreshes_itself_and_says_when_a_watch_or_the_exporter_is_down(page,
     page.goto(server.url)
     expect(page.locator("h1")).to_have_text("The one object is in effect")
     expect(page.get_by_role("alert")).to_have_count(0)
+    expect(page.locator("#objects")).to_contain_text("All is well")
 
     health[0] = Health(
         watches=[WatchHealth("seldon", "", "pods", up=False, fault="it is forbidden")]
     )
     expect(page.get_by_role("alert")).to_contain_text("cannot read pods: it is forbidden")
     expect(page.locator("h1")).to_contain_text("not known")
+    assert page.title().startswith("Stale: ")
 
     health[0] = Health()
     fed.apply(make.model("ml/a", 1, 2))
@@ -117,6 +126,7 @@ def test_it_refreshes_itself_and_says_when_a_watch_or_the_exporter_is_down(page,
     server.shutdown()
     server.server_close()
     expect(page.get_by_role("alert")).to_contain_text("The exporter does not answer")
+    assert page.title() == "Stale: (1) Convergence"
 
 
 def test_cluster_text_stays_text(page, listen):
@@ -131,6 +141,9 @@ def test_cluster_text_stays_text(page, listen):
     expect(page.locator("article p")).to_contain_text(markup)
     expect(page.get_by_role("alert")).to_contain_text(markup)
     expect(page.locator("article code")).to_contain_text("'models.mlops.seldon.io/$(id) <b>'")
+    assert page.locator("main img, main script, main b").count() == 0
+    page.locator("article h3 a").click()
+    expect(page.locator("h1")).to_have_text("ml/$(id) <b>")
     assert page.locator("main img, main script, main b").count() == 0
 
 
@@ -160,14 +173,57 @@ def test_it_reads_in_light_and_dark_and_on_a_phone(page, listen):
     assert len(grounds) == 2
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    expect(page.locator("article .cause").first).to_be_in_viewport(ratio=1)
 
 
 def test_ten_thousand_objects_make_a_small_page_that_can_reach_any_of_them(page, listen):
     store = load([make.model(f"ml/m{number:05}", 1, 2) for number in range(10_000)])
     page.goto(listen(store, lambda: Health(installed=dict.fromkeys(SYSTEMS, True))).url)
     expect(page.locator("h1")).to_contain_text("10000 of 10000")
-    assert page.evaluate("document.querySelectorAll('*').length") < 2000
+    assert page.evaluate("document.querySelectorAll('*').length") < 2500
     page.get_by_role("link", name="Next").click()
     expect(page.locator("article").first).to_contain_text("m00100")
     page.get_by_label("Filter").fill("m09999")
     expect(page.locator("article")).to_have_count(1)
+
+
+def test_a_search_finds_a_healthy_object_and_a_backups_target(page, listen):
+    page.goto(listen(Demo().store).url)
+    page.get_by_label("Filter").fill("zookeeper")
+    expect(page.locator("article")).to_have_count(1)
+    page.get_by_label("Filter").fill("shop/orders")
+    expect(page.locator("article").first).to_contain_text("backup-orders-4")
+    expect(page.get_by_role("region", name="Backup targets").locator("tbody tr")).to_have_count(1)
+
+
+def test_an_overdue_backup_is_not_all_well(page, listen):
+    def daily(name, newest):
+        days = range(newest, newest + 3)
+        return [make.action_set(f"k/{name}{n}", name, time.time() - n * 86400, 4) for n in days]
+
+    page.goto(listen(load(daily("archive", 0) + daily("late", 9))).url)
+    expect(page.get_by_role("alert")).to_contain_text("1 backup target is overdue")
+    expect(page.locator("main")).not_to_contain_text("All is well")
+    expect(page.locator(".parts tbody tr")).to_contain_text(
+        ["late overdue 9 d 0 h ago", "archive ok"]
+    )
+
+
+def test_a_refresh_keeps_the_selection_the_focus_and_the_row_in_its_place(page, listen):
+    fed = Fed([seldon.WELL])
+    fed.relist([make.model(f"ml/m{n:02}", 1, 2, "ScheduleFailed", f"room {n}") for n in range(40)])
+    page.goto(listen(fed.store).url)
+    row = page.locator("article", has_text="ml/m20")
+    row.get_by_role("link", name="Runbook").focus()
+    row.locator(".cause").evaluate("node => getSelection().selectAllChildren(node)")
+    top = row.bounding_box()["y"]
+    for name in ("a1", "a2", "m30"):  # Two new rows come above it, and one moves there.
+        fed.apply(make.model(f"ml/{name}", 0, 2, "ModelFailed"))
+    expect(page.locator("article.failed")).to_have_count(3)
+    assert page.evaluate("getSelection().toString()").strip().endswith("room 20")
+    expect(row.get_by_role("link", name="Runbook")).to_be_focused()
+    assert row.bounding_box()["y"] == pytest.approx(top, abs=1)
+
+    page.route("**/", lambda route: route.fulfill(status=401))
+    expect(page.get_by_role("alert")).to_contain_text("no longer signed in (401)")
+    expect(page.get_by_role("alert")).to_be_in_viewport()

@@ -100,3 +100,26 @@ def test_a_request_sent_a_byte_at_a_time_and_an_unread_answer_end_at_their_deadl
                 dripping.sendall(b"G")
                 time.sleep(0.1)
         eventually(lambda: handlers() == 0)
+
+
+def test_abandoned_pages_hold_up_no_probe_and_no_scrape(listen, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr("exporter.web.routes.render", lambda *_, **__: bytes(release.wait(30)))
+    server = listen(load([]))
+    for _ in range(150):
+        connect(server, b"GET /?q=a HTTP/1.1\r\n\r\n").close()
+    eventually(lambda: handlers() == limits.WAITING_REQUESTS)
+    assert [get(server, path).status_code for path in ("healthz", "metrics", "")] == [200, 200, 503]
+    release.set()
+    eventually(lambda: get(server, "").ok)
+
+
+def test_it_answers_while_no_thread_can_start_and_loses_no_connection(listen, monkeypatch):
+    server = listen(load([]))
+
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(limits, "CONNECTIONS", 3)
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert [get(server, "healthz").status_code for _ in range(5)] == [200] * 5

@@ -7,13 +7,19 @@ from tools.generate.alerts import rule_files
 from tools.generate.dashboards import DASHBOARDS
 from tools.generate.reference import chart_resources, metrics_page
 from tools.generate.runbooks import runbooks_html
+from tools.generate.values_schema import values_schema
 from tools.setup import ROOT
+
+_CHART = "charts/convergence-exporter"
 
 
 def generated() -> dict[Path, str]:
     files = {f"dashboards/{n}.json": json.dumps(d, indent=2) + "\n" for n, d in DASHBOARDS.items()}
     files |= {f"alerts/{name}": text for name, text in rule_files()}
+    # The chart holds copies, since Flux drops symbolic links.
+    files |= {f"{_CHART}/{name}": text for name, text in files.items()}
+    files[f"{_CHART}/values.schema.json"] = json.dumps(values_schema(), indent=2) + "\n"
     files["docs/metrics.md"] = metrics_page()
     files["exporter/web/assets/runbooks.generated.html"] = runbooks_html()
-    files["charts/convergence-exporter/resources.yaml"] = chart_resources()
+    files[f"{_CHART}/resources.yaml"] = chart_resources()
     return {ROOT / name: text for name, text in files.items()}

@@ -11,6 +11,7 @@ from pathlib import Path
 from tools.setup import TOOLS, debian
 
 CONDA_FORGE = {
+    "actionlint": "actionlint",
     "etcd": "etcd",
     "kube-apiserver": "kubernetes-server 1.34.*",
     "kubectl": "kubernetes-client 1.34.*",

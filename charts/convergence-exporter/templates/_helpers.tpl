@@ -9,20 +9,35 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 
 {{- define "convergence.labels" -}}
-{{ include "convergence.selector" . }}
-app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
-app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- $labels := dict "app.kubernetes.io/version" .Chart.AppVersion "app.kubernetes.io/managed-by" .Release.Service -}}
+{{- range $key, $value := .Values.commonLabels }}{{ $_ := set $labels $key (toString $value) }}{{ end -}}
+{{- merge (include "convergence.selector" . | fromYaml) $labels | toYaml -}}
 {{- end }}
 
-{{/* Takes the root, and perhaps a name, a namespace and more labels. */}}
+{{- define "convergence.image" -}}
+{{- with .Values.image -}}
+{{- with .registry }}{{ trimSuffix "/" . }}/{{ end }}{{ .repository }}:{{ .tag | default $.Chart.AppVersion }}{{ with .digest }}@{{ . }}{{ end -}}
+{{- end -}}
+{{- end }}
+
+{{/* Takes the root and an object's own labels, and adds the one that kube-prometheus-stack selects on. */}}
+{{- define "convergence.monitoredLabels" -}}
+{{- $labels := deepCopy (.labels | default dict) -}}
+{{- with .root.Values.prometheusRelease }}{{ $_ := set $labels "release" . }}{{ end -}}
+{{- toJson $labels -}}
+{{- end }}
+
+{{/* Takes the root, and perhaps a name, a namespace, more labels and annotations. */}}
 {{- define "convergence.metadata" -}}
 name: {{ .name | default (include "convergence.name" .root) | quote }}
 namespace: {{ .namespace | default .root.Release.Namespace | quote }}
+{{- $labels := include "convergence.labels" .root | fromYaml }}
+{{- range $key, $value := .labels }}{{ $_ := set $labels $key (toString $value) }}{{ end }}
 labels:
-  {{- include "convergence.labels" .root | nindent 2 }}
-  {{- range $key, $value := .labels }}
-  {{ $key | quote }}: {{ $value | quote }}
-  {{- end }}
+  {{- toYaml $labels | nindent 2 }}
+{{- with .annotations }}
+annotations: {{ toJson . }}
+{{- end }}
 {{- end }}
 
 {{- define "convergence.serviceAccount" -}}

@@ -31,15 +31,14 @@ spec:
       {{- end }}
       {{- end }}
       topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              {{- include "convergence.selector" . | nindent 14 }}
+        {{- $byNode := dict "maxSkew" 1 "topologyKey" "kubernetes.io/hostname" "whenUnsatisfiable" "ScheduleAnyway" }}
+        {{- range .Values.topologySpreadConstraints | default (list $byNode) }}
+        {{- $own := dict "labelSelector" (dict "matchLabels" (include "convergence.selector" $ | fromYaml)) }}
+        - {{ ternary . (merge $own .) (hasKey . "labelSelector") | toJson }}
+        {{- end }}
       containers:
         - name: exporter
-          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion | toString) | quote }}
+          image: {{ include "convergence.image" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - serve
@@ -93,6 +92,9 @@ spec:
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
+          {{- with .Values.env }}
+          env: {{ toJson . }}
+          {{- end }}
           ports:
             - name: http
               containerPort: 10074

@@ -1,6 +1,11 @@
 {{- $chosen := .Values.prometheusRule }}
 {{- if $chosen.enabled }}
 {{- $files := append (include "convergence.systems" . | fromJsonArray) "exporter" }}
+{{- range without $files "custom" }}
+  {{- if not ($.Files.Get (printf "alerts/%s.rules.yaml" .) | fromYaml).groups }}
+    {{- fail (printf "this copy of the chart has no rules in alerts/%s.rules.yaml: run make generate" .) }}
+  {{- end }}
+{{- end }}
 {{- $groups := list }}
 {{- $known := list }}
 {{- $delays := dict }}
@@ -50,6 +55,7 @@
           {{- $page := include "convergence.statusPage" (trimPrefix "convergence-" $group.name) }}
           {{- $_ := set $rule.annotations "status_page_url" (print (trimSuffix "/" .) $page) }}
         {{- end }}
+        {{- $_ := mergeOverwrite $rule.annotations ($chosen.alertAnnotations | default dict) ($own.annotations | default dict) }}
       {{- end }}
       {{- if dig "enabled" true $own }}
         {{- $rules = append $rules $rule }}
@@ -60,13 +66,15 @@
     {{- end }}
   {{- end }}
 {{- end }}
+{{- if not $groups }}{{ fail "prometheusRule: no rule is left to install" }}{{ end }}
 {{- range keys $chosen.alerts }}
   {{- if not (has . $known) }}{{ fail (printf "prometheusRule.alerts: there is no alert %q" .) }}{{ end }}
 {{- end }}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  {{- include "convergence.metadata" (dict "root" . "labels" $chosen.labels) | nindent 2 }}
+  {{- $labels := include "convergence.monitoredLabels" (dict "root" . "labels" $chosen.labels) | fromJson }}
+  {{- include "convergence.metadata" (dict "root" . "labels" $labels) | nindent 2 }}
 spec:
   groups:
     {{- toYaml $groups | nindent 4 }}

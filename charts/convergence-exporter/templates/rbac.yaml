@@ -27,6 +27,9 @@
     {{- $_ := set $grants (toString .probe) (append (get $grants (toString .probe) | default list) $rule) }}
   {{- end }}
 {{- end }}
+{{- range .Values.rbac.extraRules }}
+  {{- $_ := set $grants "" (append (get $grants "" | default list) .) }}
+{{- end }}
 {{- /* Releases of one name in two namespaces must not share a role. */}}
 {{- $name := printf "%s:%s" .Release.Namespace (include "convergence.name" .) }}
 {{- range $namespace, $rules := $grants }}

@@ -1,7 +1,7 @@
 apiVersion: v1
 kind: Service
 metadata:
-  {{- include "convergence.metadata" (dict "root" .) | nindent 2 }}
+  {{- include "convergence.metadata" (dict "root" . "annotations" .Values.service.annotations) | nindent 2 }}
 spec:
   selector:
     {{- include "convergence.selector" . | nindent 4 }}

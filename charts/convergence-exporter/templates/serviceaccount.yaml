@@ -2,5 +2,5 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  {{- include "convergence.metadata" (dict "root" . "name" (include "convergence.serviceAccount" .)) | nindent 2 }}
+  {{- include "convergence.metadata" (dict "root" . "name" (include "convergence.serviceAccount" .) "annotations" .Values.serviceAccount.annotations) | nindent 2 }}
 {{- end }}

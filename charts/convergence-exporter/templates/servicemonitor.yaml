@@ -3,8 +3,12 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
-  {{- include "convergence.metadata" (dict "root" $ "labels" .labels) | nindent 2 }}
+  {{- $labels := include "convergence.monitoredLabels" (dict "root" $ "labels" .labels) | fromJson }}
+  {{- include "convergence.metadata" (dict "root" $ "labels" $labels) | nindent 2 }}
 spec:
+  {{- with .sampleLimit }}
+  sampleLimit: {{ int64 . }}
+  {{- end }}
   selector:
     matchLabels:
       {{- include "convergence.selector" $ | nindent 6 }}

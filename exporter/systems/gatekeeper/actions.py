@@ -1,8 +1,8 @@
 """What a constraint does at each enforcement point."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
+from exporter.caches import SizedCache
 from exporter.systems.gatekeeper.policy_shapes import ConstraintSpec, ScopedAction
 
 ADMISSION_POLICY_POINT = "vap.k8s.io"
@@ -34,11 +34,12 @@ class Actions(NamedTuple):
 
 
 def read_actions(spec: ConstraintSpec) -> Actions:
-    return _actions(spec.enforcement_action or "deny", spec.scoped_enforcement_actions)
+    return _ACTIONS[spec.enforcement_action or "deny", spec.scoped_enforcement_actions]
 
 
-@lru_cache(maxsize=32)
-def _actions(action: str, scoped: tuple[ScopedAction, ...]) -> Actions:
+def _actions(declared: tuple[str, tuple[ScopedAction, ...]]) -> Actions:
+    action, scoped = declared
+
     def at(point: str) -> list[str]:
         if action != "scoped":
             return [action]
@@ -57,3 +58,6 @@ def _actions(action: str, scoped: tuple[ScopedAction, ...]) -> Actions:
         strongest(audit),
         unknown=meant[0] if meant and strongest(meant) == NO_ACTION else "",
     )
+
+
+_ACTIONS = SizedCache(_actions)

@@ -1,0 +1,27 @@
+name: CI
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_call:
+permissions:
+  contents: read
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    # The tests take Prometheus and Chromium from Debian's packages.
+    container: python:3.11-bookworm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: .ci/run
+  image:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: docker build --tag convergence-exporter .
+      - name: Judge a saved cluster in the image, with rules
+        run: >-
+          docker run --rm --read-only --volume "$PWD:/src:ro" convergence-exporter
+          check -f /src/tests/scenarios/seldon/all-serving/cluster.json
+          --rules /src/examples/rules.yaml

@@ -1,0 +1,321 @@
+# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.
+groups:
+  - name: convergence-exporter
+    rules:
+      # The progress of each object that is not converged, or 0 if it has none, with the labels of
+      # --object-label. The last part keeps the series while its exporter restarts, so that no
+      # alert's delay starts again.
+      - record: convergence:controller_unconverged:progress
+        expr: |
+          (
+            (
+              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"}))
+              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged"})
+            )
+            * on (cluster, kind, namespace, exported_namespace, name, system) group_left () (
+              (
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"})
+                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged"}
+              )
+              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged"})
+            )
+            unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_ignored
+          )
+          or on (cluster, kind, namespace, exported_namespace, name, system) (
+            convergence:controller_unconverged:progress
+            and on (cluster, kind, namespace, exported_namespace, name, system) (
+              max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged"}[4m])
+              unless on (cluster, job, instance, system) convergence_objects
+              unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{state="converged"}
+            )
+          )
+
+      - alert: ConvergenceControllerDown
+        expr: |
+          convergence:controller_unconverged:progress
+          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
+        # Most operators have one pod, so every node drain leaves none for some minutes.
+        for: 15m
+        labels:
+          severity: critical
+        annotations:
+          summary: An operator is down, so its objects' statuses are frozen.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} of {{ $labels.system }} has
+            {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
+            {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available.
+          runbook_url: docs/runbooks.md#convergencecontrollerdown
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # When each object that ConvergenceControllerDegraded is about last advanced. The alert fires
+      # 1h after that.
+      - record: convergence:controller_degraded:since
+        expr: |
+          (
+            (
+              convergence:controller_degraded:since
+              unless on (cluster, kind, namespace, exported_namespace, name, system) (
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"})
+                > max by (cluster, kind, namespace, exported_namespace, name, system) (max_over_time(convergence:controller_unconverged:progress[30m] offset 1m))
+              )
+            )
+            or on (cluster, kind, namespace, exported_namespace, name, system) time() * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence:controller_unconverged:progress)
+          )
+          and on (cluster, kind, namespace, exported_namespace, name, system) convergence:controller_unconverged:progress
+          unless on (cluster, system) (
+            max_over_time(convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", kind="MachineConfigPool", reason="Updating"}[4m])
+            unless on (cluster, kind, namespace, exported_namespace, name) ALERTS{alertstate="firing", alertname=~"MachineConfigPoolStalled"}
+          )
+          unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname=~"ConvergenceControllerDown|ConvergenceStatusUnknown"}
+
+      # While a pool reboots its nodes in turn, the MCO is always a pod short.
+      - alert: ConvergenceControllerDegraded
+        expr: |
+          convergence:controller_unconverged:progress
+          and on (cluster, kind, namespace, exported_namespace, name, system) time() - convergence:controller_degraded:since >= 3300
+        # The reboot of a bare-metal host can take half an hour.
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: An operator's workload is short of pods, or its rollout has stopped.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} of {{ $labels.system }} has
+            {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
+            {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+          runbook_url: docs/runbooks.md#convergencecontrollerdegraded
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # This has a namespace only where the ruler adds one to every rule, as OpenShift does.
+      - record: convergence:enforced_namespace
+        expr: |
+          group by (cluster) (convergence_exporter_build_info)
+
+      # When each object that is not converged was first seen so. The dashboards show this.
+      - record: convergence:unconverged:since
+        expr: |
+          (
+            convergence:unconverged:since
+            or on (cluster, kind, namespace, exported_namespace, name, system) time() * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{state!="converged"})
+          )
+          and on (cluster, kind, namespace, exported_namespace, name, system) (
+            convergence_state{state!="converged"}
+            or (
+              max_over_time(convergence_state{state!="converged"}[4m])
+              unless on (cluster, job, instance, system) convergence_objects
+              unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{state="converged"}
+            )
+          )
+
+      - alert: ConvergenceExporterAbsent
+        expr: |
+          (
+            group by (cluster) (max_over_time(convergence_exporter_build_info[7d]))
+            unless on (cluster) convergence_exporter_build_info
+          )
+          or on () absent(convergence_exporter_build_info)
+        # This is long enough for its pod to be rescheduled and to pull its image.
+        for: 10m
+        labels:
+          severity: critical
+        annotations:
+          summary: No convergence-exporter reports, so no other alert of it can fire.
+          description: >-
+            0 exporters report{{ with $labels.cluster }} from cluster {{ . }}{{ end }}.
+          runbook_url: docs/runbooks.md#convergenceexporterabsent
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      - alert: ConvergenceExporterAbsent
+        expr: |
+          group by (cluster, job) (max_over_time(convergence_exporter_build_info[1d]))
+          unless on (cluster, job) convergence_exporter_build_info
+          and on (cluster) convergence_exporter_build_info
+        # As above, for one of several exporters that share a cluster's systems or namespaces.
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: One of a cluster's convergence-exporters no longer reports.
+          description: >-
+            0 exporters of job {{ $labels.job }} report{{ with $labels.cluster }} from cluster {{ . }}{{ end }}.
+          runbook_url: docs/runbooks.md#convergenceexporterabsent
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      - alert: ConvergenceSystemVanished
+        expr: |
+          group by (cluster, system) (max_over_time(convergence_system_installed[1d]) == 1)
+          unless on (cluster, system) convergence_system_installed == 1
+          and on (cluster) convergence_discovery_up == 1
+        # This is long enough for an installer that deletes its CRDs and makes them again.
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A system that was installed within the last day is gone.
+          description: >-
+            No exporter finds {{ $labels.system }} any more, so 0 of its objects are judged.
+          runbook_url: docs/runbooks.md#convergencesystemvanished
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      - alert: ConvergenceWatchDown
+        expr: |
+          min by (cluster, system, group, resource) (convergence_watch_up) == 0
+          or min by (cluster) (convergence_discovery_up) == 0
+        # An API server restarts, and the exporter recovers, in under two minutes.
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: An exporter cannot read the cluster, and may serve old values.
+          description: >-
+            {{ $it := printf "cluster=%q,system=%q,group=%q,resource=%q" (or $labels.cluster "") (or $labels.system "") (or $labels.group "") (or $labels.resource "") -}}
+            {{ $up := printf "(convergence_watch_up{%s} or convergence_discovery_up{%s})" $it $it -}}
+            {{ with $labels.resource }}The watch of {{ . }}{{ with $labels.group }}.{{ . }}{{ end }} for {{ $labels.system }}{{ else }}Discovery{{ end }} is down
+            {{- range query (printf "count(%s == 0)" $up) }} on {{ .Value }}{{ end }}
+            {{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.
+          runbook_url: docs/runbooks.md#convergencewatchdown
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      - alert: ConvergenceChecksSkipped
+        expr: |
+          min by (cluster, system) (convergence_optional_read_up) == 0
+        # Nothing is known to be wrong, so this only waits out restarts and upgrades.
+        for: 15m
+        labels:
+          severity: info
+        annotations:
+          summary: An exporter skips some checks, since it cannot read what they need.
+          description: >-
+            {{ $it := printf "cluster=%q,system=%q" (or $labels.cluster "") (or $labels.system "") -}}
+            Some checks of {{ $labels.system }} are skipped.
+            {{- range query (printf "group by (resource) (convergence_optional_read_up{%s} == 0)" $it) | sortByLabel "resource" }} It cannot read {{ .Labels.resource }}.{{ end }}
+          runbook_url: docs/runbooks.md#convergencechecksskipped
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # The exceptions are statuses that the installed release never writes.
+      - alert: ConvergenceStatusUnknown
+        expr: |
+          (
+            (
+              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (last_over_time(convergence_labels[4m])))
+              * on (cluster, kind, namespace, exported_namespace, name, system) group_left ()
+              (
+                group by (cluster, kind, namespace, exported_namespace, name, system) (
+                  max_over_time(convergence_state{state="unknown", reason!~"NotReported|NoStatus"}[4m])
+                  or max_over_time(convergence_state{reason="NotReported", kind!~"Config|ExpansionTemplate|Provider"}[4m])
+                )
+              )
+            )
+            or on (cluster, kind, namespace, exported_namespace, name, system) (
+              group by (cluster, kind, namespace, exported_namespace, name, system) (
+                max_over_time(convergence_state{state="unknown", reason!~"NotReported|NoStatus"}[4m])
+                or max_over_time(convergence_state{reason="NotReported", kind!~"Config|ExpansionTemplate|Provider"}[4m])
+              )
+            )
+          )
+          and on (cluster, kind, namespace, exported_namespace, name, system) (
+            convergence_state{state!="converged"}
+            or (
+              max_over_time(convergence_state{state!="converged"}[4m])
+              unless on (cluster, job, instance, system) convergence_objects
+              unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{state="converged"}
+            )
+          )
+          unless on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_ignored[4m])
+        # While a system is being installed, its kinds arrive over a few rounds of discovery.
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: It cannot be told whether an object is in effect.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} of {{ $labels.system }} cannot be judged
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+          runbook_url: docs/runbooks.md#convergencestatusunknown
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # The progress of each object that is not converged, or 0 if it has none, with the labels of
+      # --object-label. The last part keeps the series while its exporter restarts, so that no
+      # alert's delay starts again.
+      - record: convergence:other_unconverged:progress
+        expr: |
+          (
+            (
+              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system!~"gatekeeper|seldon|kudo|kanister|mco"}))
+              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"})
+            )
+            * on (cluster, kind, namespace, exported_namespace, name, system) group_left () (
+              (
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|seldon|kudo|kanister|mco"})
+                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"}
+              )
+              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"})
+            )
+            unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_ignored
+          )
+          or on (cluster, kind, namespace, exported_namespace, name, system) (
+            convergence:other_unconverged:progress
+            and on (cluster, kind, namespace, exported_namespace, name, system) (
+              max_over_time(convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"}[4m])
+              unless on (cluster, job, instance, system) convergence_objects
+              unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{state="converged"}
+            )
+          )
+
+      # This alert covers every system that has no rules of its own.
+      - alert: ConvergenceObjectNotConverged
+        expr: |
+          convergence:other_unconverged:progress
+          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state="failed"}[4m])
+        # Most operators retry, so this is time for a passing fault to heal.
+        for: 15m
+        labels:
+          severity: critical
+        annotations:
+          summary: An object is not in effect.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} of {{ $labels.system }} is not converged
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+          runbook_url: docs/runbooks.md#convergenceobjectnotconverged
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # When each object that ConvergenceObjectNotConverged is about last advanced. The alert fires
+      # 1h after that.
+      - record: convergence:object_not_converged:since
+        expr: |
+          (
+            (
+              convergence:object_not_converged:since
+              unless on (cluster, kind, namespace, exported_namespace, name, system) (
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|seldon|kudo|kanister|mco"})
+                > max by (cluster, kind, namespace, exported_namespace, name, system) (max_over_time(convergence:other_unconverged:progress[30m] offset 1m))
+              )
+            )
+            or on (cluster, kind, namespace, exported_namespace, name, system) time() * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence:other_unconverged:progress)
+          )
+          and on (cluster, kind, namespace, exported_namespace, name, system) convergence:other_unconverged:progress
+          unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", reason="Paused"}
+          unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname="ConvergenceObjectNotConverged", severity="critical"}
+          unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
+
+      - alert: ConvergenceObjectNotConverged
+        expr: |
+          convergence:other_unconverged:progress
+          and on (cluster, kind, namespace, exported_namespace, name, system) time() - convergence:object_not_converged:since >= 3300
+        # Nothing is known of this operator's pace, so the delay is generous.
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: An object is not in effect.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} of {{ $labels.system }} is not converged
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+          runbook_url: docs/runbooks.md#convergenceobjectnotconverged
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
