@@ -9,7 +9,7 @@ PAGE_BYTES = 64 * MIB
 # kubectl prints about 5 kB an object, so this holds 100,000 in one file.
 DUMP_BYTES = 512 * MIB
 # A must-gather of a large cluster unpacks to a few GiB, most of it logs, in some 50,000 files.
-ARCHIVE_BYTES = 16_384 * MIB
+ARCHIVE_BYTES = 16_000 * MIB
 ARCHIVE_MEMBERS = 500_000
 # A ConfigMap, in which the chart puts them, holds no more.
 RULES_BYTES = 1 * MIB

@@ -27,7 +27,7 @@ _LONGEST_RETRY_AFTER = 120
 # As many as kubectl makes.
 _PATIENT_TRIES = 11
 _READ_BYTES = 1 << 16
-_BATCH_SECONDS = 0.1
+_BATCH_SECONDS = 0.25
 
 
 class Status(msgspec.Struct):

@@ -119,7 +119,7 @@ def _in_archive(name: str) -> Iterator[Member]:
         unpacked += size
         if unpacked > limits.ARCHIVE_BYTES:
             limit = limits.ARCHIVE_BYTES // limits.MIB
-            raise LimitError(f"it unpacks to more than the limit of {limit} MiB")
+            raise LimitError(f"it unpacks to more than the limit of {limit:,} MiB")
         if count > limits.ARCHIVE_MEMBERS:
             raise LimitError(f"it has more than the limit of {limits.ARCHIVE_MEMBERS:,} members")
         source = f"{name}/{path.removeprefix('./')}"

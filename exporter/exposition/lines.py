@@ -28,17 +28,21 @@ def render(samples: Iterable[Sample], subject: tuple[str, str, str] = ("", "", "
 
     `subject` holds the `kind`, `namespace` and `name` labels of the families that have them.
     """
-    kind, namespace, name = subject
-    identity = f'kind="{_escaped(kind)}",namespace="{_escaped(namespace)}",name="{_escaped(name)}"'
+    identity = 'kind="%s",namespace="%s",name="%s"' % _escaped(subject)  # noqa: UP031
     lines: Lines = {}
     seen = set()
     for family, value, labels in samples:
-        if value is None or (series := _LINE_PARTS[family, labels]) in seen:
+        if value is None:
             continue
-        seen.add(series)
-        number = value if value % 1 else int(value)
-        line = f"{series[0]}{identity if family.per_object else ''}{series[1]} {number}\n".encode()
-        lines[family] = lines[family] + line if family in lines else line
+        if family.per_object:
+            start, end = _LINE_PARTS[family, labels]
+            series = f"{start}{identity}{end}"
+        else:  # Such labels seldom repeat, so they would only push the others out of the cache.
+            series = "".join(_line_parts((family, labels)))
+        if series not in seen:
+            seen.add(series)
+            line = f"{series} {value if value % 1 else int(value)}\n".encode()
+            lines[family] = lines[family] + line if family in lines else line
     return lines
 
 
@@ -46,7 +50,7 @@ def _line_parts(series: tuple[Family, tuple[str, ...]]) -> tuple[str, str]:
     """The text before the object's own labels, and the text after them."""
     family, labels = series
     start, end = _templates(family)
-    return start, end % tuple(map(_escaped, labels))
+    return start, end % _escaped(labels)
 
 
 _LINE_PARTS = SizedCache(_line_parts)
@@ -60,7 +64,16 @@ def _templates(family: Family) -> tuple[str, str]:
     return family.name + "{", ("," if family.per_object and pairs else "") + pairs + "}"
 
 
-def _escaped(value: str) -> str:
+def _escaped(values: tuple[str, ...]) -> tuple[str, ...]:
+    """Hardly any value needs it, so they are first tested all at once."""
+    text = "".join(values)
+    is_plain = text.isprintable() and '"' not in text and "\\" not in text
+    return (
+        values if is_plain and len(text) <= limits.LABEL_CHARACTERS else tuple(map(_escape, values))
+    )
+
+
+def _escape(value: str) -> str:
     if len(value) > limits.LABEL_CHARACTERS or not value.isprintable():
         # Labels end up in notifications, so control characters are replaced here, at the source.
         value = clipped(without_controls(value), limits.LABEL_CHARACTERS)

@@ -1,4 +1,4 @@
-"""Judges what changed every second, so that changes get their true time, and logs them."""
+"""Judges what changed every few seconds, so that changes get their true time, and logs them."""
 
 import logging
 import time
@@ -12,7 +12,7 @@ from exporter.threads import start_daemon
 
 log = logging.getLogger(__name__)
 
-_PAUSE_SECONDS = 1
+_PAUSE_SECONDS = 2
 # While thousands of verdicts change at a time, judging them may take this share of a core.
 _LARGEST_SHARE = 0.1
 _WINDOW_SECONDS = 60

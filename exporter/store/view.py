@@ -102,7 +102,7 @@ class TrackingView:
         return bool(due)
 
     def invalidate(self, topics: Iterable[Hashable]) -> None:
-        for topic in topics:
+        for topic in filter(self._readers.keys().__contains__, topics):
             # A reader records its dependencies again when it next runs, so many events in a row
             # pay for this loop only once.
             for reader in self._readers.pop(topic):

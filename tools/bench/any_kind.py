@@ -9,7 +9,7 @@ from statistics import mean, median
 from exporter.demo import objects as make
 from exporter.demo.objects import Json, condition
 from tools.bench.population import Population
-from tools.bench.subjects import ROUNDS, SCRAPES, Subject, count_series
+from tools.bench.subjects import PAUSE_SECONDS, ROUNDS, SCRAPES, Subject, count_series
 from tools.rig.crds import crd
 
 _HAS = "status.conditions.exists(c, c.type == 'Ready' && c.status == '{}')"
@@ -46,7 +46,7 @@ def custom(population: Population, kubeconfig: Path, size: int, peer: Path | Non
             assert series >= 2 * size, subject.log[-2000:]
             for turn in range(SCRAPES):
                 cluster.set_status(_certificate(bool(turn % 2)))
-                time.sleep(0.15)
+                time.sleep(PAUSE_SECONDS)
                 scrapes.append(subject.spent_on(subject.scrape))
             return subject.peak_mib, mean(scrapes) * 1000, start, series
 

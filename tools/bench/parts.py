@@ -1,4 +1,4 @@
-"""Each part fills a fresh API server, and prints what it measured beside the goal."""
+"""Each part fills a fresh API server, and prints what it measured."""
 
 import time
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from exporter.demo.objects import Json
 from tools.bench.any_kind import custom
 from tools.bench.population import Population
 from tools.bench.prometheus import panels, rules
-from tools.bench.subjects import ROUNDS, Costs, Subject, count_series, measure
+from tools.bench.subjects import PAUSE_SECONDS, ROUNDS, Costs, Subject, count_series, measure
 from tools.rig.scrape import Scrape
 
 _ROWS = (
@@ -37,10 +37,10 @@ def _number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def _print_ratios(headings: str, ours: Costs, base: Costs, goals: Sequence[str]) -> None:
-    print(f"| | {headings} | Ratio | Goal |\n|---|---|---|---|---|")
-    for row, value, other, goal in zip(_ROWS, ours, base, [*goals, ""], strict=True):
-        print(f"| {row} | {_number(value)} | {_number(other)} | {value / other:.2f} | {goal} |")
+def _print_ratios(headings: str, ours: Costs, base: Costs) -> None:
+    print(f"| | {headings} | Ratio |\n|---|---|---|---|")
+    for row, value, other in zip(_ROWS, ours, base, strict=True):
+        print(f"| {row} | {_number(value)} | {_number(other)} | {value / other:.2f} |")
 
 
 def mix(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
@@ -48,8 +48,7 @@ def mix(population: Population, kubeconfig: Path, size: int, peer: Path | None) 
     population.add_namespaces(size // 5)
     ours, *theirs = _medians(population, kubeconfig, [None, peer] if peer else [None])
     if theirs:
-        goals = ["1"] * 4 if peer and peer.is_dir() else ["0.5", "0.5", "0.75", "0.9"]
-        _print_ratios("Ours | Peer", ours, theirs[0], goals)
+        _print_ratios("Ours | Peer", ours, theirs[0])
     else:
         print(
             *(f"{row}: {_number(value)}" for row, value in zip(_ROWS, ours, strict=True)), sep="\n"
@@ -61,7 +60,7 @@ def scale(population: Population, kubeconfig: Path, size: int, peer: Path | None
     for each in (size, size * 10):
         population.grow_to(each)
         costs += _medians(population, kubeconfig, [None])
-    _print_ratios(f"{size * 10:,} | {size:,}", costs[1], costs[0], ["11", "11", "1", "11"])
+    _print_ratios(f"{size * 10:,} | {size:,}", costs[1], costs[0])
 
 
 def rollout(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
@@ -72,14 +71,14 @@ def rollout(population: Population, kubeconfig: Path, size: int, peer: Path | No
         subject.first_scrape(0)
         for ready in (False, True) * ROUNDS:
             cluster.set_status(pod | {"status": {"conditions": [make.condition("Ready", ready)]}})
-            time.sleep(0.1)
+            time.sleep(PAUSE_SECONDS)
             began = time.monotonic()
             text = subject.scrape()
             durations += [time.monotonic() - began] * ready
             shown = text.count(f'gatekeeper_pod="{pod["metadata"]["name"]}"'.encode())
             assert shown == (policies + 1) * ready, shown
     print(f"A pod turns Ready with {policies:,} constraints: the next scrape shows it,")
-    print(f"and takes {median(durations):.2f} s (goal: under 1).")
+    print(f"and takes {median(durations):.2f} s.")
 
 
 def kinds(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
@@ -99,8 +98,8 @@ def kinds(population: Population, kubeconfig: Path, size: int, peer: Path | None
         before = requests()
         cpu = subject.spent_on(lambda: time.sleep(idle_seconds))
         rate = (requests() - before) / idle_seconds
-        print(f"{count} constraint kinds, idle: {cpu / idle_seconds:.2%} of a core (goal: 2%),")
-        print(f"{rate:.2f} requests a second (goal: 3), {subject.peak_mib:.0f} MiB.")
+        print(f"{count} constraint kinds, idle: {cpu / idle_seconds:.2%} of a core,")
+        print(f"{rate:.2f} requests a second, {subject.peak_mib:.0f} MiB.")
 
 
 def startup(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
@@ -142,7 +141,7 @@ def history(population: Population, kubeconfig: Path, size: int, peer: Path | No
 
         def add_run(number: int) -> None:
             population.store([finished(runs + targets + number)])
-            time.sleep(0.1)
+            time.sleep(PAUSE_SECONDS)
             subject.scrape()
 
         one = median(subject.spent_on(partial(add_run, number)) for number in range(5))

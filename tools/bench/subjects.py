@@ -11,6 +11,8 @@ from tools.rig.process import Process, direct_session, eventually, free_port
 # A machine that is shared swings by a third from one round to the next.
 ROUNDS = 5
 SCRAPES = 20
+# Longer than the exporter gathers the events of a busy watch, so that each scrape has its change.
+PAUSE_SECONDS = 0.3
 _EVENTS = 1000
 
 
@@ -81,7 +83,7 @@ def measure(subject: Subject, population: Population) -> Costs:
     scrapes = 0.0
     for _ in range(SCRAPES):
         population.change_something()
-        time.sleep(0.15)
+        time.sleep(PAUSE_SECONDS)
         scrapes += subject.spent_on(subject.scrape)
 
     # We judge at the next scrape and the peer at once, so that scrape's extra cost counts too.

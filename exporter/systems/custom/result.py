@@ -22,7 +22,7 @@ Decide: TypeAlias = Callable[[Object, Plain], Finding]
 
 class Result(Object, frozen=True):
     group: str = ""
-    verdict: Verdict = unknown("NoStatus", "it was not judged")
+    verdict: Verdict = unknown("InternalError", "it was not judged")
     since: int | None = None
 
     def __post_init__(self) -> None:

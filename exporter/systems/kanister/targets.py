@@ -17,6 +17,7 @@ BACKUP, NO_BACKUP = "(?i).*backup.*", "(?i).*(delete|remove|prune|restore).*"
 OVERDUE_SECONDS = 26 * 3600
 # Enough for a few manual runs not to move the median, and few enough to follow a new schedule.
 _SUCCESSES_FOR_INTERVAL = 8
+_ENDED_BADLY = (State.DEGRADED, State.FAILED)
 
 
 class Target(NamedTuple):
@@ -86,30 +87,27 @@ def _options_without(action: ActionSpec, ignored: tuple[str, ...]) -> Hashable:
 
 
 def read_history(view: View, target: Target) -> History:
-    runs = sorted(
-        view.find(ACTION_SETS, targets_of, target),
-        key=lambda run: (created(run), run.metadata.name),
-    )
-    good = [run for run in runs if view.once(decide, run).state is State.CONVERGED]
-    others = [run for run in runs if view.once(decide, run).state is not State.CONVERGED]
-    redone = _redone(others, good, target, view) if good and others else ()
-    unresolved = (
-        (run, view.once(decide, run)) for run in others if run.metadata.name not in redone
-    )
-    failing = any(
-        verdict.state in (State.DEGRADED, State.FAILED) and not run.ignores(verdict.reason)
-        for run, verdict in unresolved
-    )
+    runs = sorted(view.find(ACTION_SETS, targets_of, target), key=_in_order)
+    good: list[ActionSet] = []
+    others: list[ActionSet] = []
+    ended_badly = []
+    for run in runs:
+        verdict = view.once(decide, run)
+        (good if verdict.state is State.CONVERGED else others).append(run)
+        if verdict.state in _ENDED_BADLY and not run.ignores(verdict.reason):
+            ended_badly.append(run.metadata.name)
+    if not good:
+        return History(runs[0].metadata.name if runs else "", (), bool(ended_badly), None, None)
+    redone = _redone(others, good, target, view) if others else ()
     successes = sorted({created(run) or 0 for run in good})[-_SUCCESSES_FOR_INTERVAL:]
     gaps = [later - earlier for earlier, later in pairwise(successes)]
-    owner = good[-1] if good else runs[0] if runs else ActionSet()
-    return History(
-        owner.metadata.name,
-        redone,
-        failing,
-        successes[-1] if successes else None,
-        median(gaps) if len(gaps) >= 2 else None,
-    )
+    failing = not set(redone).issuperset(ended_badly)
+    interval = median(gaps) if len(gaps) >= 2 else None
+    return History(good[-1].metadata.name, redone, failing, successes[-1], interval)
+
+
+def _in_order(run: ActionSet) -> tuple[int | None, str]:
+    return created(run), run.metadata.name
 
 
 def _redone(
