@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+import msgspec
+
 K = TypeVar("K")
 V = TypeVar("V")
 
-# In characters of the keys' repr. What is worth caching is small, and repeats often.
+# In bytes of the keys as JSON. What is worth caching is small, and repeats often.
 _LARGEST_KEY = 8_192
-_TOTAL = 262_144
+_TOTAL = 524_288
 _ENTRY_OVERHEAD = 200
+_encode = msgspec.json.Encoder(enc_hook=lambda _: None).encode
 
 
 class SizedCache(dict[K, V], Generic[K, V]):
@@ -23,7 +26,7 @@ class SizedCache(dict[K, V], Generic[K, V]):
         self._size = 0
 
     def __missing__(self, key: K) -> V:
-        value, size = self._function(key), len(repr(key))
+        value, size = self._function(key), len(_encode(key))
         if size <= _LARGEST_KEY:
             if self._size > _TOTAL:
                 self.clear()

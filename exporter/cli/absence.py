@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from exporter.cli.selection import Target
+from exporter.cli.targets import Target
 from exporter.model import System
 from exporter.model.discovery import ApiResource, nearest
 from exporter.model.health import Health

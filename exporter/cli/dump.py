@@ -5,7 +5,6 @@ import sys
 import click
 
 from exporter.cli.flags import SharedFlags, shared_flags
-from exporter.live.snapshot import take_snapshot
 from exporter.systems import build_systems
 from exporter.text import printable
 
@@ -23,6 +22,8 @@ def dump(shared: SharedFlags) -> int:
       convergence-exporter dump > cluster.json
       convergence-exporter check -f cluster.json
     """
+    from exporter.live.snapshot import take_snapshot  # late, so that `serve` starts without it
+
     systems = build_systems(shared.settings, shared.systems)
     snapshot = take_snapshot(shared.make_credentials(), systems, shared.settings)
     health = snapshot.health

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from exporter.cli.absence import judged_reads, why_absent
-from exporter.cli.selection import Selection, Target, describe_skipped
+from exporter.cli.selection import Selection, describe_skipped
+from exporter.cli.targets import Target
 from exporter.model import State
 from exporter.model.discovery import ApiResource
 from exporter.model.health import Health

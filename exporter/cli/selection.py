@@ -1,44 +1,17 @@
 """What `check` was asked about: names, kinds, manifests and a label selector."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from exporter.cli.targets import Target
 from exporter.dumps.manifests import Manifest
 from exporter.model import NAMESPACES, Resource, Settings
 from exporter.model.discovery import ApiResource
 from exporter.model.selectors import Selector
 from exporter.model.system import qualified
-from exporter.store import Row, Store
-
-
-@dataclass(frozen=True)
-class Target:
-    # As it was typed, or `Kind.group` for a manifest.
-    kind: str
-    # "" for every object of the kind.
-    name: str = ""
-    # "" for any. It does not apply to a kind that is cluster-scoped.
-    namespace: str = ""
-
-    def __str__(self) -> str:
-        return "/".join(filter(None, (self.kind.removesuffix("."), self.name)))
-
-    def matches(self, kind: ApiResource, row: Row) -> bool:
-        is_there = not (self.namespace and row.namespace) or self.namespace == row.namespace
-        return self.name in ("", row.name) and is_there and kind.is_called(self.kind)
-
-
-def parse_targets(text: str) -> list[Target]:
-    if found := re.fullmatch("([^/,]+)/([^/]+)", text):
-        return [Target(found[1], found[2])]
-    if re.fullmatch(r"[A-Za-z][-.\w]*(,[A-Za-z][-.\w]*)*", text):
-        return [Target(kind) for kind in text.split(",")]
-    raise ValueError(
-        f"{text!r} is not KIND or KIND/NAME, such as K8sRequiredLabels/must-have-owner"
-    )
+from exporter.store import Store
 
 
 @dataclass(frozen=True)
@@ -112,9 +85,11 @@ def is_judged(manifest: Manifest, namespace: str, store: Store) -> bool:
         return False
     if any(system.adopter and system.adopter.awaits(kind) for system in store.systems):
         return True
-    # One of our kinds under a group that is not served is a slip, which kubectl has refused.
+    # With one of our kinds or groups, what is not served is a slip that kubectl has refused.
     return bool(served and manifest.name) and any(
-        manifest.kind in each.kinds or (each.group, manifest.kind) in served.listable
+        manifest.group == each.group
+        or manifest.kind in each.kinds
+        or (each.group, manifest.kind) in served.listable
         for each in resources
         if served and not each.optional
     )

@@ -8,7 +8,6 @@ import click
 from exporter import __version__
 from exporter.cli import logs, runtime, values
 from exporter.cli.flags import SharedFlags, flag, shared_flags
-from exporter.demo import Demo
 from exporter.live import Monitor, Timing
 from exporter.store.change_log import ChangeLog
 from exporter.web import Access, Routes, Server
@@ -76,6 +75,8 @@ def demo(web_listen_address: tuple[str, int]) -> None:
     Example:
       convergence-exporter demo --web.listen-address 127.0.0.1:8080
     """
+    from exporter.demo import Demo  # late, so that `serve` starts without it
+
     runtime.exit_on_signals(code=0)
     logs.configure("warning", "text")
     story = Demo()

@@ -17,8 +17,6 @@ from exporter.model.decoding import TooDeepError
 _NOT_BLANK = re.compile(r"[^\s\ufeff]")
 # YAML's flow style begins with a bracket too, but not with a key in double quotes.
 _JSON_START = re.compile(r'[\[\s]*+(?:\{\s*+(?:["}]|\Z)|[]"]|\Z)')
-# A YAML stream may consist of JSON documents, with these lines between them.
-_SEPARATOR = re.compile(r"---|#.*")
 _TABLE_HEADING = re.compile(r"(NAMESPACE|NAME)(\s{2,}|\t|\r?$)", re.MULTILINE)
 # What is left where JSON was cut off: an open string, or at most one word.
 _LAST_TOKEN = re.compile(r'(?:"(?:[^"\\]|\\.)*+\\?|\s*+\S*+\s*+)\Z', re.DOTALL)
@@ -90,7 +88,8 @@ def objects_in(text: str, *, required: bool = False) -> list[Found]:
     if _TABLE_HEADING.match(text, start.start()):
         raise DumpError(f"it is kubectl's table output: {_ASK_FOR_OBJECTS}")
     try:
-        typed = bool(_JSON_START.match(text, start.start()))
+        # A stream of YAML documents may begin with one that is JSON.
+        typed = bool(_JSON_START.match(text, start.start())) and "\n---" not in text
         found: list[Found] = []
         has_list = False
         for document in _json_documents(text) if typed else _whole_yaml_documents(text):
@@ -122,9 +121,6 @@ def objects_in(text: str, *, required: bool = False) -> list[Found]:
 def _json_documents(text: str) -> Iterator[Any]:
     decoder, position = json.JSONDecoder(), 0
     while start := _NOT_BLANK.search(text, position):
-        if separator := _SEPARATOR.match(text, start.start()):
-            position = separator.end()
-            continue
         document, position = decoder.raw_decode(text, start.start())
         yield document
 

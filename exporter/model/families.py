@@ -20,9 +20,6 @@ class Family:
     # Whether it gets the labels chosen by --object-label. Without any, it is not exported.
     carries_object_labels: bool = False
 
-    def __repr__(self) -> str:
-        return self.name
-
     @property
     def name(self) -> str:
         return PREFIX + self.short_name

@@ -97,8 +97,10 @@ class Judge:
         ignored = subject.ignores(verdict.reason)
         if not judgement.superseded:
             merging.append(OBJECTS(1, system, kind_label, verdict.state))
-            own = [STATE(1, system, verdict.state, verdict.reason)]
-            own += [PROGRESS(verdict.progress, system)]
+            own = [
+                STATE(1, system, verdict.state, verdict.reason),
+                PROGRESS(verdict.progress, system),
+            ]
             own += [IGNORED(1, system)] if ignored else []
             own += [
                 each

@@ -202,3 +202,8 @@ def test_an_archive_past_a_limit_is_refused(healthy, monkeypatch, limit, words):
 def test_cut_json_is_not_parsed_again_as_yaml(saved, monkeypatch):
     monkeypatch.setattr(yaml, "parse", None)
     assert_refused(invoke("check", "-f", saved(FAILED[:-9])), "cut off")
+
+
+def test_a_stream_may_mix_json_and_yaml(saved):
+    file = saved(f"{FAILED}\n---\n{yaml.safe_dump(make.model('ml/a', 1, 1))}")
+    assert invoke("check", "-f", file).stdout.endswith("1 of 2 objects converged; 1 failed\n")

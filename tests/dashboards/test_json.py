@@ -69,12 +69,12 @@ def test_dashboard_linters_rules_for_a_panel(name):
         assert target["datasource"]["uid"] == panel["datasource"]["uid"] == "${datasource}"
         assert not re.search(r"\[\w+:\w*]", target["expr"]), "a subquery costs too much"
         expression = filled(target["expr"], cluster="chosen", kind="K", name="n")
-        promql_parser.walk(promql_parser.parse(expression), selectors.append)
-    selectors = [getattr(node, "vector_selector", node) for node in selectors]
-    matchers = [node.matchers.matchers for node in selectors if hasattr(node, "matchers")]
-    assert matchers
-    for each in matchers:
-        assert [m for m in each if m.name == "cluster" and m.value.startswith("chosen")]
+        promql_parser.parse(expression)
+        selectors += re.findall(
+            r"(?:convergence[_:][\w:]+|ALERTS)(?:\{[^}]*\})?(?![\w(.\"])|\{[^}]*\}", expression
+        )
+    assert selectors
+    assert [each for each in selectors if 'cluster=~"chosen' not in each] == []
 
 
 def test_each_state_has_one_colour():

@@ -91,6 +91,7 @@ def test_manifests_that_kubectl_refused_fail_the_gate(cluster, kubeconfig):
         gk.HELD, make.constraint("NoTemplate", "x", ()), misspelt, make.model("b/a", 1, 1)
     )
     assert refused.returncode == 1
+    assert gate(gk.HELD, edit(make.model("ml/a", 1, 1), {"kind": "Modle"})).returncode == 1
     assert refused.stdout.endswith("1 of 4 objects converged; 3 missing\n")
     assert "Model.mlops.seldon.io/a does not exist in b" in refused.stderr
 

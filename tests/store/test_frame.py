@@ -8,7 +8,8 @@ import pytest
 
 from exporter import model
 from exporter.cli.outcome import assess
-from exporter.cli.selection import Selection, parse_targets
+from exporter.cli.selection import Selection
+from exporter.cli.targets import parse_targets
 from exporter.demo import objects as make
 from exporter.model.health import Health
 from exporter.store import Store, Stream

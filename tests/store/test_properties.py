@@ -9,12 +9,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exporter.demo import objects as make
-from exporter.exposition.blocks import as_gzip
+from exporter.exposition.blocks import as_gzip, as_text
 from tests.store.fed import Fed, key_of, raw
 from tests.support import GONE, OWN_SCENARIOS, edit, load, scrape
 from tests.tables import TABLES
 
 WRONG = [GONE, None, "text", "", 7, -1, 1.5, 10**400, True, [], [None], {}, {"a": []}]
+
+
+def text_of(store):
+    """Parsing a scrape takes many times longer than making it."""
+    return b"".join(as_text(store.scrape()))
 
 
 def objects_of(system):
@@ -51,7 +56,7 @@ def test_any_order_of_events_ends_as_loading_the_final_objects_does(system, seed
         if randomness.random() < 0.15:
             at_once = Fed(items)
             at_once.relist(list(present.values()))
-            assert scrape(fed.store).text == scrape(at_once.store).text
+            assert text_of(fed.store) == text_of(at_once.store)
             assert fed.store.answer() == at_once.store.answer()
 
 
@@ -92,7 +97,8 @@ def test_any_field_removed_nulled_or_retyped_costs_no_object_its_state(scenario)
         rows = fed.store.answer().rows
         assert sorted(row[:4] for row in rows) == sorted(row[:4] for row in before), path
         assert "InternalError" not in {row.verdict.reason for row in rows}, path
-        assert len(scrape(fed.store).select("state")) == sum(not row.superseded for row in rows)
+        states = text_of(fed.store).count(b"\nconvergence_state{")
+        assert states == sum(not row.superseded for row in rows)
         fed.apply(item)
     assert fed.store.answer().rows == before
 

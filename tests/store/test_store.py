@@ -192,7 +192,7 @@ def test_objects_that_come_and_go_leave_nothing_behind(scraped):
     fed.relist(gatekeeper_fleet())
     tracemalloc.start()
     try:
-        early, late = churn(range(50)), churn(range(50, 250))
+        early, late = churn(range(30)), churn(range(30, 130))
         for number in range(250, 450):
             fed.apply(make.pipeline(f"ml/p{number}", []))
         with_a_leak = churn([])

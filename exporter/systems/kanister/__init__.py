@@ -77,10 +77,10 @@ def judge(run: ActionSet, view: View) -> Judgement:
     for target, history in histories.items():
         if history.series_owner == name:
             samples += (
-                FAILING(history.failing, *target),
-                LAST_SUCCESS(history.last_success, *target),
-                INTERVAL(history.interval, *target),
-                TARGET_LABELS(1, *target),
+                (FAILING, history.failing, target),
+                (LAST_SUCCESS, history.last_success, target),
+                (INTERVAL, history.interval, target),
+                (TARGET_LABELS, 1, target),
             )
     return Judgement(verdict, samples)
 
