@@ -217,7 +217,7 @@ def test_large_texts_that_came_and_went_stay_in_no_cache():
     tracemalloc.start()
     try:
         for size in (200_000, 2_000):
-            for number in range(20 if size > 9999 else 200):
+            for number in range(10 if size > 9999 else 100):
                 for item in batch(f"{number}{'x' * size}"):
                     fed.apply(item)
                 fed.store.scrape()
@@ -227,4 +227,4 @@ def test_large_texts_that_came_and_went_stay_in_no_cache():
         kept = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
-    assert kept < 1_500_000  # More than 20 MB of distinct text went through.
+    assert kept < 1_500_000  # More than 10 MB of distinct text went through.

@@ -76,7 +76,8 @@ def rollout(population: Population, kubeconfig: Path, size: int, peer: Path | No
             text = subject.scrape()
             durations += [time.monotonic() - began] * ready
             shown = text.count(f'gatekeeper_pod="{pod["metadata"]["name"]}"'.encode())
-            assert shown == (policies + 1) * ready, shown
+            # The two others are of the template, and of the policies that it still holds.
+            assert shown == (policies + 2) * ready, shown
     print(f"A pod turns Ready with {policies:,} constraints: the next scrape shows it,")
     print(f"and takes {median(durations):.2f} s.")
 
