@@ -137,8 +137,7 @@ def history(population: Population, kubeconfig: Path, size: int, peer: Path | No
     population.store(map(finished, range(runs - 2 * targets)))
     with Subject(kubeconfig) as subject:
         subject.settle(5)
-        everything = subject.spent_on(subject.scrape)
-        many = count_series(subject.scrape())
+        many, start = count_series(subject.scrape()), subject.cpu()
 
         def add_run(number: int) -> None:
             population.store([finished(runs + targets + number)])
@@ -148,7 +147,7 @@ def history(population: Population, kubeconfig: Path, size: int, peer: Path | No
         one = median(subject.spent_on(partial(add_run, number)) for number in range(5))
         print(f"{runs:,} superseded ActionSets over {targets} targets: {many} series, against")
         print(f"{few} with {2 * targets}; {subject.peak_mib:.0f} MiB. A new success and a scrape")
-        print(f"take {one * 1000:.0f} ms, {one / everything:.3f} of judging them all.")
+        print(f"take {one * 1000:.0f} ms, {one / start:.4f} of the CPU that the start took.")
 
 
 PARTS = {
