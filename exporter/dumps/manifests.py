@@ -4,7 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from exporter.dumps.documents import DumpError, EmptyError, Found, objects_in, read_text
-from exporter.dumps.sources import UNREADABLE, explain, is_collection, members, named_file
+from exporter.dumps.sources import (
+    UNREADABLE,
+    PackedError,
+    explain,
+    is_collection,
+    members,
+    named_file,
+)
 from exporter.model.decoding import normalize_json
 
 
@@ -26,7 +33,7 @@ def read_manifests(names: Iterable[str]) -> list[Manifest]:
             try:
                 with member.open() as file:
                     manifests += _declared(member.source, objects_in(read_text(file)))
-            except EmptyError:
+            except (EmptyError, PackedError):  # kubectl applies neither.
                 continue
             except UNREADABLE as error:
                 raise DumpError(explain(member.source, error)) from None

@@ -12,7 +12,7 @@ from exporter.dumps.loading import Dump
 from exporter.dumps.sources import (
     UNREADABLE,
     Member,
-    NestedArchiveError,
+    PackedError,
     explain,
     is_collection,
     members,
@@ -57,7 +57,7 @@ def _read_member(member: Member, top: str, dump: Dump) -> None:
     except UNREADABLE as error:
         if isinstance(error, UndecodableError):
             text = error.legible
-        elif isinstance(error, NestedArchiveError):
-            text = ""  # It is most often the archive that the folder was unpacked from.
+        elif isinstance(error, PackedError):
+            text = ""  # Only its path can tell. Most often the folder was unpacked from it.
         matters = text is None or dump.concerns_us(f"{path} {text}")
         (dump.gaps if matters else dump.warnings).append(explain(member.source, error))

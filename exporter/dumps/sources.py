@@ -20,6 +20,7 @@ from exporter.model.decoding import TooDeepError
 
 _ENDINGS = (".json", ".yaml", ".yml")
 _ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".zip")
+_PACKED = (*_ARCHIVES, *(f"{ending}.gz" for ending in _ENDINGS))
 # zipfile raises a RuntimeError for a member that is encrypted, or packed in an unknown way.
 BROKEN_ARCHIVE = (
     tarfile.TarError,
@@ -31,7 +32,6 @@ BROKEN_ARCHIVE = (
 )
 UNREADABLE = (DumpError, TooDeepError, OSError, MemoryError, *BROKEN_ARCHIVE)
 
-
 _Opener = Callable[[], IO[bytes]]
 _Extract = Callable[[tarfile.TarInfo], IO[bytes]]
 
@@ -40,9 +40,9 @@ class UnopenedError(DumpError):
     """Nothing at all is known of what it holds."""
 
 
-class NestedArchiveError(UnopenedError):
+class PackedError(UnopenedError):
     def __init__(self) -> None:
-        super().__init__("it is an archive: name it with a -f of its own, or unpack it")
+        super().__init__("it is packed: unpack it, or name an archive with a -f of its own")
 
 
 class Member(NamedTuple):
@@ -79,6 +79,11 @@ def explain(source: str, error: BaseException) -> str:
     return f"cannot read {source}: {prefix}{why}"
 
 
+def _is_document(path: str) -> bool:
+    # macOS puts a file of attributes beside each, under the same ending.
+    return path.lower().endswith(_ENDINGS) and not posixpath.basename(path).startswith("._")
+
+
 def _open_file(path: Path) -> IO[bytes]:
     return path.open("rb")
 
@@ -101,13 +106,13 @@ def _in_folder(top: str) -> Iterator[Member]:
         seen.add(real)
         folders.sort()
         for path in (Path(folder, name) for name in sorted(names)):
-            is_wanted = path.name.lower().endswith(_ENDINGS)
+            is_wanted = _is_document(path.name)
             if not os.path.exists(path) and (is_wanted or not path.suffix):  # noqa: PTH110
                 yield _failing(str(path), UnopenedError("it is a link that leads nowhere"))
             elif is_wanted and path.is_file():
                 yield Member(str(path), partial(_open_file, path))
-            elif path.name.lower().endswith(_ARCHIVES) and path.is_file():
-                yield _failing(str(path), NestedArchiveError())
+            elif path.name.lower().endswith(_PACKED) and path.is_file():
+                yield _failing(str(path), PackedError())
     yield from (_failing(error.filename, error) for error in unlistable)
 
 
@@ -123,11 +128,11 @@ def _in_archive(name: str) -> Iterator[Member]:
         if count > limits.ARCHIVE_MEMBERS:
             raise LimitError(f"it has more than the limit of {limits.ARCHIVE_MEMBERS:,} members")
         source = f"{name}/{path.removeprefix('./')}"
-        # macOS puts a file of attributes beside each, under the same ending.
-        if opener and path.lower().endswith(_ENDINGS) and not Path(path).name.startswith("._"):
+        # A link with no ending may have led to a folder.
+        if opener and (_is_document(path) or (opener is _outside and not Path(path).suffix)):
             yield Member(source, partial(_open_within_limit, size, opener))
-        elif opener and path.lower().endswith(_ARCHIVES):
-            yield _failing(source, NestedArchiveError())
+        elif opener and path.lower().endswith(_PACKED):
+            yield _failing(source, PackedError())
 
 
 def _open_within_limit(size: int, opener: _Opener) -> IO[bytes]:
@@ -158,7 +163,7 @@ def _in_tar(name: str) -> Iterator[tuple[str, int, _Opener | None]]:
             raise EOFError("it ends before its last block")
         for link in links:
             target = posixpath.normpath(posixpath.join(posixpath.dirname(link.name), link.linkname))
-            if not (target in read and target.lower().endswith(_ENDINGS)):
+            if target not in read or (_is_document(link.name) and not _is_document(target)):
                 yield link.name, 0, _outside
 
 

@@ -137,9 +137,11 @@ class Monitor:
     def _discover(self) -> None:
         catalog = self._discovery.read()
         self._retain_recently_missing(catalog)
+        # Kinds are adopted first, so that no reader sees one as served and not judged.
+        plans = self._plan(catalog) if catalog != self._catalog else None
         self._store.set_discovery(catalog.served)
-        if catalog != self._catalog:
-            self._reconcile_watchers(self._plan(catalog))
+        if plans is not None:
+            self._reconcile_watchers(plans)
             self._catalog = catalog
         self._set_fault(discovery_fault(self._read_systems, self._store.settings, catalog))
 

@@ -187,8 +187,10 @@ def test_an_archive_reads_as_its_folder_and_a_cut_one_is_refused(saved, healthy,
 def test_a_link_in_an_archive_to_what_it_lacks_fails_the_check(healthy):
     (healthy / "same.json").symlink_to("well.json")
     assert invoke("check", "-f", packed(healthy, "tar")).returncode == 0
-    (healthy / "other.json").symlink_to("/elsewhere/other.json")
-    assert invoke("check", "-f", packed(healthy, "tar")).returncode == 1
+    for name in ("other.json", "folder"):
+        (healthy / name).symlink_to(f"../../elsewhere/{name}")
+        assert invoke("check", "-f", packed(healthy, "tar")).returncode == 1
+        (healthy / name).unlink()
 
 
 @pytest.mark.parametrize(
@@ -207,3 +209,12 @@ def test_cut_json_is_not_parsed_again_as_yaml(saved, monkeypatch):
 def test_a_stream_may_mix_json_and_yaml(saved):
     file = saved(f"{FAILED}\n---\n{yaml.safe_dump(make.model('ml/a', 1, 1))}")
     assert invoke("check", "-f", file).stdout.endswith("1 of 2 objects converged; 1 failed\n")
+
+
+def test_a_packed_file_in_a_folder_fails_the_check_if_its_path_is_ours(saved, healthy):
+    saved(b"\0\5\xff", "gather/._models.mlops.seldon.io.json")
+    saved(gzip.compress(b"{}"), "gather/chart.tgz")
+    result = invoke("check", "-f", healthy, "-m", healthy)
+    assert (result.returncode, "chart.tgz: it is packed" in result.stderr) == (0, True)
+    saved(gzip.compress(FAILED.encode()), "gather/models.mlops.seldon.io.json.gz")
+    assert invoke("check", "-f", healthy).returncode == 1
