@@ -197,10 +197,12 @@ class Connection:
                 if reply.status in accepted:
                     yield reply
                     return
-                refusal = _status_error(reply, authorization.partition(" ")[2])
-            if not (tries_left and reply.status == 429 and "Retry-After" in reply.headers):
-                raise refusal
-            time.sleep(refusal.retry_after)
+                secret = authorization.partition(" ")[2]
+                # The error gets no name here, as that cycle would keep the connection open.
+                if not (tries_left and reply.status == 429 and "Retry-After" in reply.headers):
+                    raise _status_error(reply, secret)
+                pause = _status_error(reply, secret).retry_after
+            time.sleep(pause)
 
     def close(self) -> None:
         self._session.close()

@@ -73,4 +73,7 @@ def test_serve_gives_the_expected_verdicts_and_a_dump_gives_the_same(served, sce
 
     saved = invoke("dump", "--kubeconfig", kubeconfig).stdout
     from_dump = invoke("check", "-f", "-", "-o", "json", input=saved).stdout
-    assert json.loads(from_dump) == exporter.get("/api/v1/objects").json()
+    answers = json.loads(from_dump), exporter.get("/api/v1/objects").json()
+    for dumped, live in zip(*(each["objects"] for each in answers), strict=True):
+        dumped["since"] = dumped["since"] or live["since"]  # Only `serve` sees a state change.
+    assert answers[0] == answers[1]

@@ -111,4 +111,8 @@ def rows() -> list[Row]:
         "Objects in each state other than converged, in all namespaces.",
         {"{{state}}": f"sum by (state) ({counts})"},
     )
-    return [*headline(), (7, [_systems(), _alerts()]), (7, [wide(16, _unread()), over_time])]
+    return [
+        *headline(),
+        (7, [wide(14, _systems()), _alerts()]),
+        (7, [wide(16, _unread()), over_time]),
+    ]
