@@ -16,8 +16,9 @@ _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 def tune() -> None:
     # The store makes no cycles, which the default threshold would search it for again and again.
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
     gc.freeze()
+    gc.enable()
     # glibc gives threads heaps of their own, and each keeps what a page of a list once took.
     # Under Python's global lock they gain nothing by it. Other C libraries lack the call.
     with contextlib.suppress(AttributeError, OSError, TypeError):

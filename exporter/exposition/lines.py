@@ -29,21 +29,21 @@ def render(samples: Iterable[Sample], subject: tuple[str, str, str] = ("", "", "
     `subject` holds the `kind`, `namespace` and `name` labels of the families that have them.
     """
     identity = 'kind="%s",namespace="%s",name="%s"' % _escaped(subject)  # noqa: UP031
-    lines: Lines = {}
+    lines: dict[Family, str] = {}
     seen = set()
     for family, value, labels in samples:
-        if value is None:
+        if value is None or (series := (family, labels)) in seen:
             continue
+        seen.add(series)
+        number = value if value % 1 else int(value)
         if family.per_object:
-            start, end = _LINE_PARTS[family, labels]
-            series = f"{start}{identity}{end}"
+            start, end = _LINE_PARTS[series]
+            line = f"{start}{identity}{end} {number}\n"
         else:  # Such labels seldom repeat, so they would only push the others out of the cache.
-            series = "".join(_line_parts((family, labels)))
-        if series not in seen:
-            seen.add(series)
-            line = f"{series} {value if value % 1 else int(value)}\n".encode()
-            lines[family] = lines[family] + line if family in lines else line
-    return lines
+            start, end = _templates(family)
+            line = f"{start}{end % _escaped(labels)} {number}\n"
+        lines[family] = lines[family] + line if family in lines else line
+    return {family: text.encode() for family, text in lines.items()}
 
 
 def _line_parts(series: tuple[Family, tuple[str, ...]]) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 import msgspec
 
 from exporter import limits
+from exporter.caches import SizedCache
 from exporter.exposition.lines import Lines, label_name, render
 from exporter.model import (
     Family,
@@ -23,7 +24,6 @@ from exporter.model import (
     unreadable,
 )
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
-from exporter.model.shapes import interned
 from exporter.text import clipped
 
 log = logging.getLogger(__name__)
@@ -39,6 +39,15 @@ def as_exported(family: Family, object_labels: tuple[str, ...]) -> Family:
     if not family.carries_object_labels:
         return family
     return replace(family, labels=family.labels + tuple(map(label_name, object_labels)))
+
+
+def _checked(merging: tuple[Sample, ...]) -> tuple[Sample, ...]:
+    render(merging)  # A bad one raises here, and not later in every scrape.
+    return merging
+
+
+# Most objects give the same, which is then checked and kept once.
+_MERGING = SizedCache(_checked)
 
 
 class Judge:
@@ -90,22 +99,22 @@ class Judge:
 
     def _render(self, kind_label: str, subject: Object, judgement: Judgement) -> Rendered:
         system, verdict, metadata = self._system.name, judgement.verdict, subject.metadata
-        merging = [each for each in judgement.samples if each[0].merge and each[1] is not None]
-        if merging:
-            render(merging)  # A bad one raises here, and not later in every scrape.
+        merging: list[Sample] = []
+        plain: list[Sample] = []
+        for each in judgement.samples:
+            family, value, _ = each
+            if value is None or family.carries_object_labels:
+                continue
+            (merging if family.merge else plain).append(each)
         lines: Lines = {}
         ignored = subject.ignores(verdict.reason)
         if not judgement.superseded:
-            merging.append(OBJECTS(1, system, kind_label, verdict.state))
-            own = [
-                STATE(1, system, verdict.state, verdict.reason),
-                PROGRESS(verdict.progress, system),
-            ]
-            own += [IGNORED(1, system)] if ignored else []
-            own += [
-                each
-                for each in judgement.samples
-                if not (each[0].merge or each[0].carries_object_labels)
+            merging.append((OBJECTS, 1, (system, kind_label, verdict.state)))
+            own: list[Sample] = [
+                (STATE, 1, (system, verdict.state, verdict.reason)),
+                (PROGRESS, verdict.progress, (system,)),
+                (IGNORED, 1 if ignored else None, (system,)),
+                *plain,
             ]
             if keys := self._object_labels:
                 values = [(metadata.labels or {}).get(key, "") for key in keys]
@@ -118,7 +127,7 @@ class Judge:
         if len(verdict.detail) > limits.DETAIL_CHARACTERS:
             detail = clipped(verdict.detail, limits.DETAIL_CHARACTERS)
             verdict = msgspec.structs.replace(verdict, detail=detail)
-        samples = interned(tuple(merging))
+        samples = _MERGING[tuple(merging)]
         kept = msgspec.structs.replace(judgement, verdict=verdict, samples=samples, ignored=ignored)
         return kept, lines
 

@@ -10,7 +10,7 @@ from exporter import limits
 from exporter.demo import objects as make
 from exporter.exposition import lines
 from exporter.model import Settings, shapes
-from exporter.store import Store
+from exporter.store import Store, judging
 from exporter.systems import SYSTEMS
 from exporter.systems.kanister import targets
 from exporter.systems.seldon import composites
@@ -182,7 +182,7 @@ def test_objects_that_come_and_go_leave_nothing_behind(scraped):
                 if scraped:
                     fed.store.scrape()
         # These caches have bounds of their own.
-        for cache in (lines._LINE_PARTS, shapes.interned.__self__):
+        for cache in (lines._LINE_PARTS, judging._MERGING, shapes.interned.__self__):
             cache.clear()
         sys._clear_type_cache()
         gc.collect()

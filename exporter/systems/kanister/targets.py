@@ -87,7 +87,9 @@ def _options_without(action: ActionSpec, ignored: tuple[str, ...]) -> Hashable:
 
 
 def read_history(view: View, target: Target) -> History:
-    runs = sorted(view.find(ACTION_SETS, targets_of, target), key=_in_order)
+    runs = list(view.find(ACTION_SETS, targets_of, target))
+    if len(runs) > 1:
+        runs.sort(key=_in_order)
     good: list[ActionSet] = []
     others: list[ActionSet] = []
     ended_badly = []
