@@ -1,5 +1,6 @@
 """Makes other people's text safe to show."""
 
+import math
 import re
 import zlib
 
@@ -52,3 +53,8 @@ def duration(seconds: float) -> str:
     if days:
         return f"{days} d {hours} h"
     return f"{hours} h {minutes} min" if hours else f"{minutes} min" if minutes else f"{rest} s"
+
+
+def percent(ratio: float) -> str:
+    """Rounded down, so that nothing unfinished reads 100%."""
+    return f"{math.floor(ratio * 100 + 1e-9)}%"

@@ -1,8 +1,9 @@
 """Builds objects of each system, in the shapes that their controllers write."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime
 from typing import Any, TypeAlias
+
+from exporter.model.shapes import rfc3339
 
 Json: TypeAlias = dict[str, Any]
 
@@ -10,7 +11,7 @@ NEVER_CALLED = {"name": "never", "expression": "request.userInfo.username == 'no
 
 
 def timestamp(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return rfc3339(seconds)
 
 
 def condition(name: str, status: object = True, reason: str = "", message: str = "") -> Json:

@@ -36,11 +36,7 @@ _Opener = Callable[[], IO[bytes]]
 _Extract = Callable[[tarfile.TarInfo], IO[bytes]]
 
 
-class UnopenedError(DumpError):
-    """Nothing at all is known of what it holds."""
-
-
-class PackedError(UnopenedError):
+class PackedError(DumpError):
     def __init__(self) -> None:
         super().__init__("it is packed: unpack it, or name an archive with a -f of its own")
 
@@ -108,7 +104,7 @@ def _in_folder(top: str) -> Iterator[Member]:
         for path in (Path(folder, name) for name in sorted(names)):
             is_wanted = _is_document(path.name)
             if not os.path.exists(path) and (is_wanted or not path.suffix):  # noqa: PTH110
-                yield _failing(str(path), UnopenedError("it is a link that leads nowhere"))
+                yield _failing(str(path), DumpError("it is a link that leads nowhere"))
             elif is_wanted and path.is_file():
                 yield Member(str(path), partial(_open_file, path))
             elif path.name.lower().endswith(_PACKED) and path.is_file():
@@ -173,4 +169,4 @@ def _ends_properly(file: Any, offset: int) -> bool:
 
 
 def _outside() -> NoReturn:
-    raise UnopenedError("it is a link, which is not followed in an archive")
+    raise DumpError("it is a link, which is not followed in an archive")

@@ -1,6 +1,5 @@
 """The verdicts as people and pipelines read them: `check`, the page and its JSON route."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ import msgspec
 
 from exporter.model import Command, Object, State, Verdict, kubectl
 from exporter.model.shapes import rfc3339
-from exporter.text import encodable
+from exporter.text import encodable, percent
 
 _RANK = {state: rank for rank, state in enumerate(State)}
 
@@ -54,9 +53,8 @@ class Row(NamedTuple):
 
     @property
     def percent(self) -> str:
-        """Rounded down, so that nothing unfinished reads 100%."""
         progress = self.verdict.progress
-        return "" if progress is None else f"{math.floor(progress * 100 + 1e-9)}%"
+        return "" if progress is None else percent(progress)
 
     def worst_first(self) -> tuple[bool, int, str, str, str, str]:
         state = _RANK[self.verdict.state]

@@ -17,6 +17,7 @@ from exporter.model import (
 )
 from exporter.systems.seldon.composites import Member, read_members
 from exporter.systems.seldon.resources import MODELS, Experiment, Model, Pipeline, Server
+from exporter.text import percent
 
 _MEMBERS_SUGGESTED = 3
 
@@ -40,7 +41,7 @@ def _explain(subject: Object, verdict: Verdict, view: View) -> Explanation:
 
 def _part(name: str, member: Member) -> Part:
     state = member.state if isinstance(member.state, State) else State.DEGRADED
-    share = "not known" if member.progress is None else f"{int(member.progress * 100 + 1e-9)}%"
+    share = "not known" if member.progress is None else percent(member.progress)
     return Part(state, (name, member.state, share))
 
 
