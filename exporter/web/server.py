@@ -3,6 +3,7 @@
 import contextlib
 import io
 import logging
+import math
 import socket
 import socketserver
 import threading
@@ -24,6 +25,9 @@ from exporter.web.turns import BusyError
 log = logging.getLogger(__name__)
 
 _THREADLESS_SECONDS = 1
+# How long a new connection waits for a place, and how long a client may pause and keep its own.
+_ROOM_SECONDS = 2
+_PAUSE_SECONDS = 0.25
 _COMMON_HEADERS = {
     "Cache-Control": "no-store",
     # A second guard beside escaping, should cluster text ever become markup.
@@ -40,7 +44,8 @@ class _Client:
     # A second handle on the connection, which stays good once TLS has wrapped the first.
     handle: socket.socket
     deadline: float
-    answering: bool = False
+    # Since when it has owed us its request, or has read nothing. Infinite while we do the work.
+    awaited_since: float
 
     def disconnect(self) -> None:
         with contextlib.suppress(OSError):
@@ -50,7 +55,7 @@ class _Client:
 class Server(socketserver.TCPServer):
     """A thread for each connection.
 
-    At the limit, it closes the oldest connection that has not sent a whole request.
+    At the limit, it closes the connection of the client that it has waited for the longest.
     """
 
     allow_reuse_address = True
@@ -79,13 +84,11 @@ class Server(socketserver.TCPServer):
 
     def process_request(self, request: Any, client_address: Any) -> None:
         with self._changed:
-            if len(self._clients) >= limits.CONNECTIONS:
-                log.debug("at the limit of %d connections", limits.CONNECTIONS)
-                min(self._clients, key=lambda each: (each.answering, each.deadline)).disconnect()
-                if not self._changed.wait_for(lambda: len(self._clients) < limits.CONNECTIONS, 1):
-                    self._reject(request)
-                    return
-            client = _Client(request.dup(), time.monotonic() + limits.REQUEST_SECONDS)
+            if not self._make_room():
+                self._reject(request)
+                return
+            now = time.monotonic()
+            client = _Client(request.dup(), now + limits.REQUEST_SECONDS, awaited_since=now)
             self._clients.add(client)
         serve = partial(self._serve, request, client_address, client, self._access.policy())
         try:
@@ -115,6 +118,19 @@ class Server(socketserver.TCPServer):
             for client in self._clients:
                 if client.deadline < time.monotonic():
                     client.disconnect()
+
+    def _make_room(self) -> bool:
+        give_up_at = time.monotonic() + _ROOM_SECONDS
+        while len(self._clients) >= limits.CONNECTIONS:
+            now = time.monotonic()
+            if now > give_up_at:
+                return False
+            slowest = min(self._clients, key=lambda client: client.awaited_since)
+            if now - slowest.awaited_since > _PAUSE_SECONDS:
+                log.debug("at the limit of %d connections", limits.CONNECTIONS)
+                slowest.disconnect()
+            self._changed.wait(_PAUSE_SECONDS)
+        return True
 
     def _reject(self, request: socket.socket) -> None:
         why = f"past the limit of {limits.CONNECTIONS} connections\n"
@@ -181,6 +197,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, why), gzip=False)
 
     def do_GET(self) -> None:
+        self._client.awaited_since = math.inf
         self._send(self._answer(), gzip=_accepts_gzip(self.headers.get("Accept-Encoding", "")))
 
     def do_HEAD(self) -> None:
@@ -203,7 +220,6 @@ class _Handler(BaseHTTPRequestHandler):
                 return plain(HTTPStatus.UNAUTHORIZED, "a name and password are needed")
         except BusyError as error:
             return plain(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
-        self._client.answering = True
         self._client.deadline = time.monotonic() + limits.RESPONSE_SECONDS
         try:
             return self.server.routes.answer(url.path, url.query)
@@ -225,7 +241,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         if self.command != "HEAD":
-            self.wfile.writelines(compressed if gzip else as_text(response.body))
+            for piece in compressed if gzip else as_text(response.body):
+                self._client.awaited_since = time.monotonic()
+                self.wfile.write(piece)
 
 
 def _accepts_gzip(header: str) -> bool:

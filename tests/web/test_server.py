@@ -71,21 +71,61 @@ def test_odd_requests(listen, sent, code):
         assert link.makefile("rb").readline().split()[1] == str(code).encode()
 
 
+def stall(server, links, count):
+    """Adds scrapers that read the start of their answer and no more."""
+    for link in [links.enter_context(connect(server, GET)) for _ in range(count)]:
+        assert link.recv(12) == b"HTTP/1.1 200"
+
+
 def test_slow_idle_and_vanishing_scrapers_hold_up_nobody(listen, large):
     server = listen(large)
     with contextlib.ExitStack() as links:
-        for sent in (b"", GET[:10], GET):
+        for sent in (b"", GET[:10]):
             for _ in range(50):
                 links.enter_context(connect(server, sent))
         for _ in range(50):
             with connect(server, GET) as link:
                 link.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-        eventually(lambda: get(server, "healthz").ok)
+        stall(server, links, 50)
         with ThreadPoolExecutor(10) as pool:
             texts = list(pool.map(lambda _: get(server, "metrics").text, range(10)))
         assert {text.count("convergence_state{") for text in texts} == {6000}
-        assert 50 <= handlers() <= limits.CONNECTIONS
+        assert get(server, "healthz").ok
+        # Each of those eleven requests may have taken the place of one that stalls.
+        assert 50 - 11 <= handlers() <= limits.CONNECTIONS
     eventually(lambda: handlers() == 0)
+
+
+def test_at_the_limit_a_scraper_that_stalls_gives_way_and_not_one_that_just_came(
+    listen, large, monkeypatch
+):
+    monkeypatch.setattr(limits, "CONNECTIONS", 3)
+    server = listen(large)
+    with contextlib.ExitStack() as links:
+        stall(server, links, 2)
+        time.sleep(0.5)  # for their buffers to fill
+        newcomer = links.enter_context(connect(server))
+        assert get(server, "healthz").ok
+        newcomer.sendall(GET)
+        assert newcomer.recv(12) == b"HTTP/1.1 200"
+
+
+def test_at_the_limit_no_request_that_is_being_worked_on_is_dropped(listen, monkeypatch):
+    entered, release = threading.Event(), threading.Event()
+
+    def slow_page(*_, **__):
+        entered.set()
+        return bytes(release.wait(30))
+
+    monkeypatch.setattr("exporter.web.routes.render", slow_page)
+    monkeypatch.setattr(limits, "CONNECTIONS", 1)
+    server = listen(load([]))
+    with connect(server, b"GET / HTTP/1.1\r\n\r\n") as served:
+        assert entered.wait(30)
+        with connect(server) as refused:
+            assert refused.makefile("rb").read().endswith(b"past the limit of 1 connections\n")
+        release.set()
+        assert served.recv(12) == b"HTTP/1.1 200"
 
 
 def test_a_request_sent_a_byte_at_a_time_and_an_unread_answer_end_at_their_deadlines(
