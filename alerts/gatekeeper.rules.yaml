@@ -256,12 +256,25 @@ groups:
           runbook_url: docs/runbooks.md#gatekeepernotaudited
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
+      # The last part keeps it until the alerts that it inhibits have ended too.
       - alert: GatekeeperReplicaBehind
         expr: |
           count by (cluster, gatekeeper_pod) (convergence:gatekeeper_replica_gaps)
           and on (cluster, gatekeeper_pod) (
             convergence:gatekeeper_replica_gaps
             unless on (cluster, kind, namespace, exported_namespace, name) convergence:gatekeeper_lenient
+          )
+          or on (cluster, gatekeeper_pod) (
+            count by (cluster, gatekeeper_pod) (
+              max_over_time(convergence:gatekeeper_replica_gaps[4m])
+              and on (cluster, kind, namespace, exported_namespace, name) convergence:gatekeeper_under_enforced
+              unless on (cluster, kind, namespace, exported_namespace, name) (
+                convergence_state{system="gatekeeper", reason=~"UnderEnforced|NotLoaded|TemplateNotCurrent|Terminating|TemplateMissing|FeatureDisabled|NoConstraintKind|BindingPending|NoBinding"}
+                unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
+                unless on (cluster, kind, namespace, exported_namespace, name) convergence_ignored
+              )
+            )
+            and on (cluster, gatekeeper_pod) ALERTS{alertstate="firing", alertname="GatekeeperReplicaBehind", severity="critical"}
           )
         # It fires no later than GatekeeperUnderEnforced, so that it can inhibit that alert.
         for: 5m
@@ -277,12 +290,25 @@ groups:
           runbook_url: docs/runbooks.md#gatekeeperreplicabehind
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
+      # The last part keeps it until the alerts that it inhibits have ended too.
       - alert: GatekeeperReplicaBehind
         expr: |
           count by (cluster, gatekeeper_pod) (convergence:gatekeeper_replica_gaps)
           unless on (cluster, gatekeeper_pod) (
             convergence:gatekeeper_replica_gaps
             unless on (cluster, kind, namespace, exported_namespace, name) convergence:gatekeeper_lenient
+          )
+          or on (cluster, gatekeeper_pod) (
+            count by (cluster, gatekeeper_pod) (
+              max_over_time(convergence:gatekeeper_replica_gaps[4m])
+              and on (cluster, kind, namespace, exported_namespace, name) convergence:gatekeeper_under_enforced
+              unless on (cluster, kind, namespace, exported_namespace, name) (
+                convergence_state{system="gatekeeper", reason=~"UnderEnforced|NotLoaded|TemplateNotCurrent|Terminating|TemplateMissing|FeatureDisabled|NoConstraintKind|BindingPending|NoBinding"}
+                unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
+                unless on (cluster, kind, namespace, exported_namespace, name) convergence_ignored
+              )
+            )
+            and on (cluster, gatekeeper_pod) ALERTS{alertstate="firing", alertname="GatekeeperReplicaBehind", severity="warning"}
           )
         # It fires no later than GatekeeperUnderEnforced, so that it can inhibit that alert.
         for: 5m
@@ -298,6 +324,7 @@ groups:
           runbook_url: docs/runbooks.md#gatekeeperreplicabehind
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
+      # The last part keeps it until the alerts that it inhibits have ended too.
       - alert: GatekeeperWebhookDown
         expr: |
           (
@@ -315,10 +342,20 @@ groups:
               )
             )
           )
-          and on (cluster, role) max by (cluster, role) (
-            last_over_time(convergence_gatekeeper_ready_replicas[4m])
-            unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
-          ) == 0
+          and on (cluster, role) (
+            max by (cluster, role) (
+              last_over_time(convergence_gatekeeper_ready_replicas[4m])
+              unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
+            ) == 0
+            or on (cluster, role) (
+              min_over_time(convergence_gatekeeper_ready_replicas[6m]) == 0
+              and on (cluster) (
+                ALERTS{alertstate="firing", alertname="GatekeeperWebhookFailingOpen"}
+                or ALERTS{alertstate="firing", alertname="ConvergenceControllerDown", system="gatekeeper"}
+              )
+              and on (cluster, role) ALERTS{alertstate="firing", alertname="GatekeeperWebhookDown"}
+            )
+          )
         # A lone replica is rescheduled, and loads its policies, within this time.
         for: 5m
         labels:
@@ -359,6 +396,7 @@ groups:
           runbook_url: docs/runbooks.md#gatekeeperwebhookunregistered
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
+      # The last part keeps it until the alerts that it inhibits have ended too.
       - alert: GatekeeperWebhookUnreachable
         expr: |
           group by (cluster) (
@@ -369,6 +407,14 @@ groups:
                 unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_ignored[4m])
               )
             )
+          )
+          or on (cluster) (
+            group by (cluster) (max_over_time(convergence:gatekeeper_unreachable[6m]))
+            and on (cluster) (
+              ALERTS{alertstate="firing", alertname="GatekeeperWebhookFailingOpen"}
+              or ALERTS{alertstate="firing", alertname="ConvergenceControllerDown", system="gatekeeper"}
+            )
+            and on (cluster) ALERTS{alertstate="firing", alertname="GatekeeperWebhookUnreachable"}
           )
         # Gatekeeper restores a CA bundle that an installer has removed within seconds.
         for: 5m
@@ -397,11 +443,16 @@ groups:
           runbook_url: docs/runbooks.md#gatekeeperwebhookcertificateexpiring
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
-      # While a watch is down, a new constraint would look like a deleted one.
+      # While a watch is down, a new constraint would look like a deleted one. The last value counts
+      # only while its exporter restarts, and not once the pod is gone.
       - alert: GatekeeperReplicaStale
         expr: |
           max by (cluster, gatekeeper_pod) (
-            last_over_time(convergence_gatekeeper_replica_deleted_policies[4m])
+            (
+              last_over_time(convergence_gatekeeper_replica_deleted_policies[4m])
+              unless on (cluster, job, instance) convergence_objects{system="gatekeeper"}
+              or convergence_gatekeeper_replica_deleted_policies
+            )
             unless on (cluster, job, instance) max_over_time(convergence_watch_up{system="gatekeeper"}[4m]) == 0
           ) > 0
         # A replica drops a deleted constraint in about a second.

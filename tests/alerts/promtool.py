@@ -1,6 +1,7 @@
 """Writes promtool's rule tests from real scrapes, one a minute, and runs them."""
 
 import json
+import os
 import re
 import subprocess
 from dataclasses import replace
@@ -18,12 +19,18 @@ from tools.setup.programs import program
 
 RULE_FILES = sorted(ROOT.glob("alerts/*.rules.yaml"))
 GROUPS = [group for file in RULE_FILES for group in yaml.safe_load(file.read_text())["groups"]]
+# In this order, each rule sees only what the others recorded in the round before.
+LATE = [group | {"rules": group["rules"][::-1]} for group in GROUPS]
 RULES = [rule for group in GROUPS for rule in group["rules"]]
 ALERTS = [rule for rule in RULES if "alert" in rule]
 HEALTHY = Health(
     installed=dict.fromkeys(SYSTEMS, True), watches=[WatchHealth("gatekeeper", "", "pods")]
 )
 PODS_DOWN = replace(HEALTHY, watches=[WatchHealth("gatekeeper", "", "pods", up=False)])
+FAIL_OPEN = (
+    "apiserver_admission_webhook_fail_open_count",
+    frozenset({("name", "v.gatekeeper.sh")}),
+)
 
 
 def served(store, health=HEALTHY):
@@ -52,9 +59,13 @@ def timeline(*spans, **target):
     return inputs
 
 
+def firing(**labels):
+    matchers = "".join(f",{name}={json.dumps(value)}" for name, value in labels.items())
+    return f'ALERTS{{alertstate="firing"{matchers}}}'
+
+
 def ever_fired(minutes, **labels):
-    selector = "".join(f",{name}={json.dumps(value)}" for name, value in labels.items())
-    return f'max_over_time(ALERTS{{alertstate="firing"{selector}}}[{minutes}m])'
+    return f"max_over_time({firing(**labels)}[{minutes}m])"
 
 
 def expect(expression, minute, *label_sets):
@@ -95,9 +106,17 @@ def run_tests(folder, *tests, annotations=True, groups=GROUPS):
         "tests": [test | {"interval": "1m"} for test in tests],
     }
     (folder / "suite.json").write_text(json.dumps(suite))
-    command = [program("promtool"), "test", "rules", folder / "suite.json"]
-    result = subprocess.run(command, capture_output=True, text=True)
+    # It runs on a clock of its own, so it gives way to the tests that run on the real one.
+    command = ["nice", program("promtool"), "test", "rules", folder / "suite.json"]
+    environment = os.environ | {"GOGC": "400"}  # A quarter of its time would go to collecting.
+    result = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert result.returncode == 0, (result.stdout + result.stderr)[:5000]
+
+
+def promql_test(tmp_path, inputs, checks, **how):
+    run_tests(
+        tmp_path, {"input_series": inputs, "promql_expr_test": checks}, annotations=False, **how
+    )
 
 
 def assert_alerts(tmp_path, stories, minutes, groups=GROUPS):

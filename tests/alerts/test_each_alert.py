@@ -11,6 +11,7 @@ from exporter.demo import objects as make
 from exporter.model.health import WatchHealth
 from tests.alerts.promtool import (
     ALERTS,
+    FAIL_OPEN,
     HEALTHY,
     PODS_DOWN,
     RULE_FILES,
@@ -36,10 +37,6 @@ TARGET |= {"object_kind": "statefulset", "object_namespace": "shop", "object_nam
 WHERE = "(Blueprint database, ActionSets in k)."
 NODE, POOL = {"kind": "MachineConfigNode", "name": "n"}, {"kind": "MachineConfigPool", "name": "w"}
 INSTANCE = {"kind": "Instance", "namespace": "data", "name": "i"}
-FAIL_OPEN = (
-    "apiserver_admission_webhook_fail_open_count",
-    frozenset({("name", "v.gatekeeper.sh")}),
-)
 OPERATOR = {"kind": "ClusterOperator", "name": "machine-config"}
 WORKLOAD = {"system": "seldon", "kind": "Deployment", "namespace": "seldon", "name": "operator"}
 PROBE_FAILS = {("convergence_gatekeeper_probe_success", frozenset()): 0}

@@ -6,12 +6,14 @@ from exporter.demo import objects as make
 from tests.alerts.promtool import (
     GROUPS,
     HEALTHY,
+    LATE,
     assert_alerts,
     changed_rules,
     ever_fired,
     expect,
+    firing,
     hurried_rules,
-    run_tests,
+    promql_test,
     served,
     timeline,
 )
@@ -23,22 +25,9 @@ from tools.rig.process import eventually
 
 pytestmark = pytest.mark.programs
 
-# In this order, each rule sees only what the others recorded in the round before.
-LATE = [group | {"rules": group["rules"][::-1]} for group in GROUPS]
 SHORT = [gk.SHORT, *gk.FLEET]
 FAILED_RUN = make.action_set("k/r", "db", 0, 1, "full")
 UNREADABLE = edit(seldon.WELL, {"status": 1})
-
-
-def firing(**labels):
-    matchers = "".join(f',{name}="{value}"' for name, value in labels.items())
-    return f'ALERTS{{alertstate="firing"{matchers}}}'
-
-
-def promql_test(tmp_path, inputs, checks, **how):
-    run_tests(
-        tmp_path, {"input_series": inputs, "promql_expr_test": checks}, annotations=False, **how
-    )
 
 
 def test_a_late_ruler_tells_an_advancing_rollout_from_a_stuck_one(tmp_path):

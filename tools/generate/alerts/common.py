@@ -6,6 +6,7 @@ from tools.generate.alerts.promql import (
     SYSTEM_OBJECT,
     Unconverged,
     clauses,
+    firing,
     latest,
     nested,
     recently,
@@ -189,7 +190,7 @@ def _not_converged(others: Unconverged) -> list[Rule]:
                     others.unless_reason("Paused"),
                     same_object(
                         "unless",
-                        f'ALERTS{{alertstate="firing", alertname="{name}", severity="critical"}}',
+                        firing(f'alertname="{name}"', 'severity="critical"'),
                         others.labels,
                     ),
                     unless_firing("ConvergenceStatusUnknown", labels=others.labels),

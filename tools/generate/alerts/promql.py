@@ -51,9 +51,21 @@ def same_object(operator: str, other: str, labels: str = OBJECT) -> str:
     return f"{operator} on ({labels}) {other}"
 
 
+def firing(*matchers: str) -> str:
+    return f'ALERTS{{alertstate="firing", {", ".join(matchers)}}}'
+
+
 def unless_firing(*alerts: str, labels: str = OBJECT) -> str:
-    firing = f'ALERTS{{alertstate="firing", alertname=~"{"|".join(alerts)}"}}'
-    return same_object("unless", firing, labels)
+    return same_object("unless", firing(f'alertname=~"{"|".join(alerts)}"'), labels)
+
+
+def or_held(labels: str, lingering: str, *own: str) -> str:
+    """Keeps the alert that `own` matches firing while `lingering` holds, and never starts it.
+
+    An alert that inhibits others must outlast them, or they are sent as their cause is mended.
+    """
+    still_firing = same_object("and", firing(*own), labels)
+    return nested(lingering, still_firing, function=f"or on ({labels}) ")
 
 
 def unless_ignored(labels: str = OBJECT) -> str:

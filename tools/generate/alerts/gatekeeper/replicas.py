@@ -3,28 +3,41 @@
 from dataclasses import replace
 
 from tools.generate.alerts.gatekeeper.series import (
+    LAGGING,
     LENIENT,
     NO_AUDIT_POD,
     NO_WEBHOOK_POD,
+    NOT_ENFORCED,
     SHORTFALLS,
     SYSTEM,
+    UNDER_ENFORCED,
+    UNLESS_STALE,
     UNREACHABLE,
     UNREGISTERED,
     had_reason,
+    has_reason,
 )
 from tools.generate.alerts.promql import (
+    EXPORTER,
     OBJECT,
     clauses,
+    firing,
     latest,
     nested,
+    or_held,
     recently,
     same_object,
     series,
+    unless_ignored,
 )
 from tools.generate.alerts.rules import Alert
 from tools.generate.alerts.templates import each, matchers
 
 _UNLESS_IGNORED = same_object("unless", latest(series("ignored")))
+_REPLICA = "cluster, gatekeeper_pod"
+# A minute longer than the window in which GatekeeperWebhookFailingOpen sees a failed call.
+_AFTERMATH = "6m"
+_HELD = "The last part keeps it until the alerts that it inhibits have ended too."
 
 
 def _policies_of_role(*conditions: str) -> str:
@@ -42,18 +55,39 @@ def _unenforced_where(outage: str) -> str:
     return clauses(counted, f"and on (cluster, role) {outage}")
 
 
-def _behind(operator: str) -> str:
+def _behind(operator: str, severity: str) -> str:
     denying = nested(SHORTFALLS, same_object("unless", LENIENT))
-    return clauses(
-        f"count by (cluster, gatekeeper_pod) ({SHORTFALLS})",
-        f"{operator} on (cluster, gatekeeper_pod) {denying}",
+    still_short = nested(has_reason(*LAGGING, *NOT_ENFORCED), UNLESS_STALE, unless_ignored())
+    caught_up = nested(
+        recently(SHORTFALLS),
+        same_object("and", UNDER_ENFORCED),
+        same_object("unless", still_short),
+        function=f"count by ({_REPLICA}) ",
     )
+    return clauses(
+        f"count by ({_REPLICA}) ({SHORTFALLS})",
+        same_object(operator, denying, _REPLICA),
+        or_held(
+            _REPLICA, caught_up, 'alertname="GatekeeperReplicaBehind"', f'severity="{severity}"'
+        ),
+    )
+
+
+def _or_just_mended(alert: str, labels: str, lately: str) -> str:
+    """`lately` tells whether the outage was within `_AFTERMATH`."""
+    inhibited = nested(
+        firing('alertname="GatekeeperWebhookFailingOpen"'),
+        "or " + firing('alertname="ConvergenceControllerDown"', SYSTEM),
+    )
+    lingering = clauses(lately, same_object("and", inhibited, "cluster"))
+    return or_held(labels, lingering, f'alertname="{alert}"')
 
 
 _BEHIND = Alert(
     name="GatekeeperReplicaBehind",
     severity="critical",
-    expr=_behind("and"),
+    comment=_HELD,
+    expr=_behind("and", "critical"),
     delay="5m",
     why="It fires no later than GatekeeperUnderEnforced, so that it can inhibit that alert.",
     summary="A Gatekeeper replica answers requests without policies that others have.",
@@ -69,26 +103,37 @@ _BEHIND = Alert(
         "policies.",
     ),
 )
+_DELETED = series("gatekeeper_replica_deleted_policies")
 _CONSTRAINTS = latest(series("gatekeeper_constraint_info"))
 _AUDIT_TIME = latest(series("gatekeeper_audit_timestamp_seconds"))
 _AUDITED = nested(_CONSTRAINTS, _UNLESS_IGNORED)
 _CA_EXPIRY = latest(series("gatekeeper_webhook_ca_expiry_timestamp_seconds"))
-_NOT_ENFORCED = (
+_CONSEQUENCE = (
     "{{ if $value }}so none of its {{ $value }} policies is enforced"
     "{{ else }}and only bindings enforce its policies{{ end }}."
 )
 
 ALERTS = [
     _BEHIND,
-    replace(_BEHIND, severity="warning", expr=_behind("unless")),
+    replace(_BEHIND, severity="warning", expr=_behind("unless", "warning")),
     Alert(
         name="GatekeeperWebhookDown",
         severity="critical",
-        expr=_unenforced_where(NO_WEBHOOK_POD),
+        comment=_HELD,
+        expr=_unenforced_where(
+            nested(
+                NO_WEBHOOK_POD,
+                _or_just_mended(
+                    "GatekeeperWebhookDown",
+                    "cluster, role",
+                    f"min_over_time({series('gatekeeper_ready_replicas')}[{_AFTERMATH}]) == 0",
+                ),
+            )
+        ),
         delay="5m",
         why="A lone replica is rescheduled, and loads its policies, within this time.",
         summary="No Gatekeeper webhook replica is Ready.",
-        description="0 {{ $labels.role }} replicas are Ready, " + _NOT_ENFORCED,
+        description="0 {{ $labels.role }} replicas are Ready, " + _CONSEQUENCE,
     ),
     Alert(
         name="GatekeeperWebhookUnregistered",
@@ -97,15 +142,23 @@ ALERTS = [
         delay="5m",
         why="Some installers delete the configuration and make it again during an upgrade.",
         summary="The API server is not configured to call Gatekeeper.",
-        description="The {{ $labels.role }} is not registered, " + _NOT_ENFORCED,
+        description="The {{ $labels.role }} is not registered, " + _CONSEQUENCE,
     ),
     Alert(
         name="GatekeeperWebhookUnreachable",
         severity="critical",
-        expr=nested(
-            UNREACHABLE,
-            f"and on (cluster, role) {_policies_of_role()}",
-            function="group by (cluster) ",
+        comment=_HELD,
+        expr=clauses(
+            nested(
+                UNREACHABLE,
+                f"and on (cluster, role) {_policies_of_role()}",
+                function="group by (cluster) ",
+            ),
+            _or_just_mended(
+                "GatekeeperWebhookUnreachable",
+                "cluster",
+                f"group by (cluster) (max_over_time({UNREACHABLE}[{_AFTERMATH}]))",
+            ),
         ),
         delay="5m",
         why="Gatekeeper restores a CA bundle that an installer has removed within seconds.",
@@ -133,9 +186,14 @@ ALERTS = [
     Alert(
         name="GatekeeperReplicaStale",
         severity="warning",
-        comment="While a watch is down, a new constraint would look like a deleted one.",
+        comment="While a watch is down, a new constraint would look like a deleted one. The last "
+        "value counts only while its exporter restarts, and not once the pod is gone.",
         expr=nested(
-            latest(series("gatekeeper_replica_deleted_policies")),
+            nested(
+                latest(_DELETED),
+                same_object("unless", series("objects", SYSTEM), EXPORTER),
+                f"or {_DELETED}",
+            ),
             f"unless on (cluster, job, instance) {recently(series('watch_up', SYSTEM))} == 0",
             function="max by (cluster, gatekeeper_pod) ",
         )

@@ -23,15 +23,22 @@ SHORTFALLS = "convergence:gatekeeper_replica_gaps"
 UNREACHABLE = "convergence:gatekeeper_unreachable"
 # The reasons for which some replicas are to blame.
 LAGGING = ("UnderEnforced", "NotLoaded", "TemplateNotCurrent")
+NOT_ENFORCED = (
+    *("Terminating", "TemplateMissing", "FeatureDisabled", "NoConstraintKind"),
+    *("BindingPending", "NoBinding"),
+)
 _PODS_STALE = "convergence:gatekeeper_pods_stale"
 
 UNLESS_STALE = f"unless on (cluster, job, instance) {_PODS_STALE}"
 
 
-def had_reason(*reasons: str, kind: str = "") -> str:
+def has_reason(*reasons: str, kind: str = "") -> str:
     """`kind` is a matcher."""
-    matchers = filter(None, (SYSTEM, f'reason=~"{"|".join(reasons)}"', kind))
-    return recently(series("state", *matchers))
+    return series("state", *filter(None, (SYSTEM, f'reason=~"{"|".join(reasons)}"', kind)))
+
+
+def had_reason(*reasons: str, kind: str = "") -> str:
+    return recently(has_reason(*reasons, kind=kind))
 
 
 def with_reason(*reasons: str) -> str:
@@ -55,11 +62,6 @@ def _kept_through_restart(name: str, labels: str = OBJECT) -> str:
 
 _OBJECTS = series("objects", SYSTEM)
 _NOT_CONVERGED = 'state!="converged"'
-_LAGGING = f'reason=~"{"|".join(LAGGING)}"'
-_NOT_ENFORCED = (
-    *("Terminating", "TemplateMissing", "FeatureDisabled", "NoConstraintKind"),
-    *("BindingPending", "NoBinding"),
-)
 _PROBE = latest(series("gatekeeper_probe_success"))
 _INFO = "gatekeeper_constraint_info"
 
@@ -108,7 +110,7 @@ RECORDS = [
             same_object(
                 "and",
                 nested(
-                    had_reason(*LAGGING, *_NOT_ENFORCED, kind='kind!="SyncSet"'),
+                    had_reason(*LAGGING, *NOT_ENFORCED, kind='kind!="SyncSet"'),
                     nested(
                         had_reason("NoReadyReplicas"),
                         "unless on (cluster) "
@@ -141,7 +143,7 @@ RECORDS = [
                 UNLESS_STALE,
                 function=f"group by ({OBJECT}, gatekeeper_pod) ",
             ),
-            same_object("and", series("state", SYSTEM, _LAGGING)),
+            same_object("and", has_reason(*LAGGING)),
             unless_ignored(),
             _kept_through_restart(SHORTFALLS, f"{OBJECT}, gatekeeper_pod"),
         ),
