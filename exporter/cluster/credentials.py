@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from exporter.cluster.authorities import trusting
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.kubeconfig import KubeconfigContext
 from exporter.cluster.plugin import RENEW_EARLY_SECONDS, ExecCredentialStatus
@@ -134,10 +135,7 @@ def _connection_settings(
     context: KubeconfigContext, credential: ExecCredentialStatus | None
 ) -> ConnectionSettings:
     try:
-        tls = ssl.create_default_context(cafile=context.ca_file)
-        # Python 3.13 turns this on, and it rejects the authorities of older managed clusters.
-        tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
-        tls.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # The authority may be an intermediate.
+        tls = trusting(context.ca_file)
         if not context.verify:
             tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
         if credential and credential.client_certificate_data:

@@ -90,6 +90,8 @@ def _from_kubeconfig(paths: list[Path], context: str | None) -> KubeconfigContex
         raise ValueError(f"user {user.name!r} gives an empty token")
     files = (*paths, *cluster.files, *user.files)
     loaded = _context_from(configuration, cluster.fields.get("proxy-url"), files)
+    if "auth-provider" in given:  # The client renews such a token itself when it expires.
+        loaded = replace(loaded, authorization=lambda: _authorization(configuration))
     return replace(loaded, issuer=issuer, namespace=str(chosen.fields.get("namespace", "default")))
 
 
@@ -124,6 +126,8 @@ def _from_service_account(folder: Path) -> KubeconfigContext:
 def _context_from(
     configuration: Any, proxy_url: str | None, files: tuple[Path, ...]
 ) -> KubeconfigContext:
+    # Asked once, as the client sets itself up anew each time. A new token changes one of `files`.
+    authorization = _authorization(configuration)
     return KubeconfigContext(
         server=configuration.host,
         ca_file=configuration.ssl_ca_cert,
@@ -132,7 +136,7 @@ def _context_from(
         verify=configuration.verify_ssl,
         server_name=configuration.tls_server_name,
         proxy=proxy_for(configuration.host, proxy_url),
-        authorization=lambda: _authorization(configuration),
+        authorization=lambda: authorization,
         files=files,
     )
 

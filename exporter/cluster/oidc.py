@@ -10,7 +10,6 @@ import contextlib
 import json
 import os
 import shutil
-import ssl
 import tempfile
 import time
 from collections.abc import Iterator
@@ -23,6 +22,7 @@ from urllib.parse import quote_plus
 import urllib3
 import yaml
 
+from exporter.cluster.authorities import trusting
 from exporter.cluster.entries import Entry, read_kubeconfig
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.plugin import RENEW_EARLY_SECONDS, ExecCredentialStatus
@@ -97,11 +97,11 @@ def _exchange(settings: dict[str, Any]) -> dict[str, Any]:
             raise _RefusedError(f"its config has no {key}")
     issuer = settings["idp-issuer-url"].rstrip("/")
     authority = base64.b64decode(settings.get("idp-certificate-authority-data") or "").decode()
-    tls = ssl.create_default_context(
-        cafile=None if authority else settings.get("idp-certificate-authority"),
-        cadata=authority or None,
+    tls = (
+        trusting(None, authority)
+        if authority
+        else trusting(settings.get("idp-certificate-authority"))
     )
-    tls.verify_flags = tls.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
     options: dict[str, Any] = {"ssl_context": tls, "timeout": _TIMEOUT_SECONDS, "retries": False}
     proxy = proxy_for(issuer, None)
     with (

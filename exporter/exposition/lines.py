@@ -28,8 +28,8 @@ def render(samples: Iterable[Sample], subject: tuple[str, str, str] = ("", "", "
 
     `subject` holds the `kind`, `namespace` and `name` labels of the families that have them.
     """
-    identity = 'kind="%s",namespace="%s",name="%s"' % _escaped(subject)  # noqa: UP031
-    lines: dict[Family, str] = {}
+    identity = ('kind="%s",namespace="%s",name="%s"' % _escaped(subject)).encode()  # noqa: UP031
+    lines: Lines = {}
     seen = set()
     for family, value, labels in samples:
         if value is None or (series := (family, labels)) in seen:
@@ -37,23 +37,23 @@ def render(samples: Iterable[Sample], subject: tuple[str, str, str] = ("", "", "
         seen.add(series)
         number = value if value % 1 else int(value)
         if family.per_object:
-            start, end = _LINE_PARTS[series]
-            line = f"{start}{identity}{end} {number}\n"
+            line = _OBJECT_LINES[series] % (identity, number)
         else:  # Such labels seldom repeat, so they would only push the others out of the cache.
             start, end = _templates(family)
-            line = f"{start}{end % _escaped(labels)} {number}\n"
+            line = f"{start}{end % _escaped(labels)} {number}\n".encode()
         lines[family] = lines[family] + line if family in lines else line
-    return {family: text.encode() for family, text in lines.items()}
+    return lines
 
 
-def _line_parts(series: tuple[Family, tuple[str, ...]]) -> tuple[str, str]:
-    """The text before the object's own labels, and the text after them."""
+def _object_line(series: tuple[Family, tuple[str, ...]]) -> bytes:
+    """A format that takes the object's own labels and the value."""
     family, labels = series
     start, end = _templates(family)
-    return start, end % _escaped(labels)
+    rest = (end % _escaped(labels)).replace("%", "%%")
+    return f"{start}%b{rest} %a\n".encode()
 
 
-_LINE_PARTS = SizedCache(_line_parts)
+_OBJECT_LINES = SizedCache(_object_line)
 
 
 @cache

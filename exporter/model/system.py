@@ -48,13 +48,24 @@ class SettingsError(Exception):
 class Settings:
     def __init__(self, given: Mapping[Option[Any], object] | None = None) -> None:
         self._given: Mapping[Option[Any], Any] = given or {}
+        self._loaded: dict[Hashable, Any] = {}
 
     def __getitem__(self, option: Option[T]) -> T:
         value: T = self._given.get(option, option.default)
         return value
 
     def adding(self, option: Option[T], value: T) -> "Settings":
-        return Settings({**self._given, option: value})
+        more = Settings({**self._given, option: value})
+        more._loaded = self._loaded
+        return more
+
+    def loaded(self, option: Option[KeyT], load: Callable[[KeyT], T]) -> T:
+        """`load` of the option's value, once for all stores, since a pipe can be read only once."""
+        key = (load, self[option])
+        if key not in self._loaded:
+            self._loaded[key] = load(self[option])
+        result: T = self._loaded[key]
+        return result
 
 
 @dataclass(frozen=True, eq=False)

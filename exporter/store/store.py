@@ -28,6 +28,7 @@ class Store:
         """`kept_labels` stay on each row's `subject`, for a selector, and are not exported."""
         self.systems = systems
         self.settings = settings
+        self._by_name = {system.name: system for system in systems}
         self._lock = threading.Lock()
         self._stores = {
             system: SystemStore(system, settings, object_labels, kept_labels, self._lock)
@@ -79,7 +80,7 @@ class Store:
             return list(self._stores[system].feeds)
 
     def system_named(self, name: str) -> System:
-        return next(system for system in self.systems if system.name == name)
+        return self._by_name[name]
 
     @property
     def discovery(self) -> ServedResources | None:
@@ -132,8 +133,11 @@ class Store:
 
     def overviews(self) -> dict[System, Section]:
         with self._lock:
-            found = {s.system: s.consult(s.system.guide.overview) for s in self._refreshed()}
+            found = {store.system: store.overview() for store in self._refreshed()}
         return {system: section for system, section in found.items() if section and section.parts}
+
+    def keywords(self, row: Row) -> str:
+        return self._stores[self.system_named(row.system)].keywords(row.subject)
 
     def changes(self, row: Row) -> tuple[Change, ...]:
         key = (row.api_kind, row.group, row.namespace, row.name)

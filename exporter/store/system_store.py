@@ -11,6 +11,7 @@ from exporter.model import (
     Judgement,
     Object,
     Resource,
+    Section,
     Settings,
     State,
     Summary,
@@ -32,6 +33,7 @@ T = TypeVar("T")
 
 _SUMMARY: Key = ("", "", "", "")
 _GUIDE: Key = ("", "", "", "guide")
+_OVERVIEW: Key = ("", "", "", "overview")
 # An operator's clock may be this far ahead of ours. A later time is not believed.
 _CLOCK_SKEW_SECONDS = 60
 
@@ -76,6 +78,8 @@ class SystemStore:
         # By the first two parts of a key: the kind and its group.
         self._kinds: dict[tuple[str, str], _JudgedKind] = {}
         self._judgements: dict[Key, Judgement] = {}
+        # In a list, since a system may give None.
+        self._overview: list[Section | None] | None = None
 
     def arrange(self, streams: Collection[Stream], unserved: Collection[Resource[Any]]) -> None:
         for stream in self.feeds.keys() - streams:
@@ -146,6 +150,18 @@ class SystemStore:
             self._view.forget(_GUIDE)
             self._view.clear_memo()
 
+    def overview(self) -> Section | None:
+        """It is kept until something that it read has changed, and made again only on demand."""
+        if self._overview is None:
+            make = self.system.guide.overview
+            self._overview = [self._view.track(_OVERVIEW, self._judge.guarded, make, self._view)]
+            self._view.clear_memo()
+        return self._overview[0]
+
+    def keywords(self, subject: Object) -> str:
+        """This alone needs no lock."""
+        return self._judge.guarded(self.system.guide.keywords, subject) or ""
+
     def changes(self, key: Key) -> tuple[Change, ...]:
         judgement = self._judgements.get(key)
         return self.history.of(key, judgement.verdict) if self.history and judgement else ()
@@ -211,6 +227,10 @@ class SystemStore:
         if key == _SUMMARY:
             self.summary, lines = self._view.track(key, self._judge.summarize)
             self.exposition.set_lines(key, lines)
+            return
+        if key == _OVERVIEW:
+            self._overview = None
+            self._view.forget(key)
             return
         resource, label, _ = self._kinds[key[:2]]
         subject = self.tables[resource].objects[key]

@@ -6,7 +6,7 @@ from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
 from exporter.model import State, System
-from exporter.store import Row
+from exporter.store import Row, Store
 
 STATES = (*State, "superseded", "all")
 
@@ -45,12 +45,11 @@ class Filter:
         text = " ".join(map(str, texts)).casefold()
         return all(word in text for word in self.q.casefold().split())
 
-    def search(self, rows: list[Row], systems: Sequence[System]) -> list[Row]:
+    def search(self, rows: list[Row], store: Store) -> list[Row]:
         found = [row for row in rows if self.system in ("", row.system)]
         if not self.q.strip():
             return found
-        by_name = {system.name: system for system in systems}
-        return [row for row in found if self.finds(_searched(row, by_name[row.system]))]
+        return [row for row in found if self.finds(_searched(row, store))]
 
     def has_state(self, row: Row) -> bool:
         return self.state in ("", "all", "superseded" if row.superseded else row.verdict.state)
@@ -60,9 +59,10 @@ class Filter:
         return self.has_state(row) if self.state or self.q.strip() else row.needs_attention
 
 
-def _searched(row: Row, system: System) -> tuple[str, ...]:
+def _searched(row: Row, store: Store) -> tuple[str, ...]:
+    system = store.system_named(row.system)
     return (
         *(system.name, system.title, f"{row.kind}/{row.name}", row.path),
-        *(row.verdict.reason, row.verdict.detail, system.guide.keywords(row.subject)),
+        *(row.verdict.reason, row.verdict.detail, store.keywords(row)),
         *row.labels.values(),
     )

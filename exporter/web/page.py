@@ -17,7 +17,7 @@ def status_page(store: Store, chosen: Filter) -> dict[str, Any]:
     """What the template is given."""
     answer, overviews = store.answer(), store.overviews()
     chosen = replace(chosen, state=chosen.state if chosen.state in STATES else "")
-    found = chosen.search(answer.rows, store.systems)
+    found = chosen.search(answer.rows, store)
     listed = [row for row in found if chosen.lists(row)]
     pages = max(1, math.ceil(len(listed) / _ROWS_A_PAGE))
     chosen = replace(chosen, page=min(max(chosen.page, 1), pages))

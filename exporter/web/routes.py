@@ -112,7 +112,7 @@ class Routes:
         warnings = health.problems + answer.warnings + health.skipped
         state = (answer, warnings, chosen)  # Tuples compare by identity first, so this is cheap.
         if not self._last_json or self._last_json[0] != state:
-            rows = list(filter(chosen.has_state, chosen.search(answer.rows, self._store.systems)))
+            rows = list(filter(chosen.has_state, chosen.search(answer.rows, self._store)))
             body = Answer(rows, warnings, answer.problems).as_json()
             self._last_json = (state, _ok("application/json", body))
         return self._last_json[1]

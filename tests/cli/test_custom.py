@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import subprocess
 import sys
 
@@ -137,3 +138,13 @@ def test_rules_without_the_extra(saved, monkeypatch):
     assert_refused(
         invoke("serve", "--rules", saved(RULE, "rules.yaml")), "convergence-exporter[cel]"
     )
+
+
+def test_rules_from_a_pipe_serve_a_check_of_manifests(saved):
+    reading, writing = os.pipe()
+    os.write(writing, RULE.encode())
+    os.close(writing)
+    file = saved([custom.database()])
+    result = invoke("check", "-f", file, "-m", file, f"--rules=/dev/fd/{reading}")
+    os.close(reading)
+    assert (result.returncode, result.stderr) == (0, "")

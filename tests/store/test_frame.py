@@ -14,6 +14,7 @@ from exporter.demo import objects as make
 from exporter.model.health import Health
 from exporter.store import Store, Stream
 from exporter.systems import SYSTEMS, build_systems
+from exporter.web.filters import Filter
 from tests.store.fed import Fed
 from tests.support import edit, scrape, verdict_of
 from tools.setup import ROOT
@@ -101,6 +102,32 @@ def test_the_answer_is_kept_until_the_next_change():
     assert fed.store.answer() is first
     fed.apply(cluster("a", ready=False))
     assert fed.store.answer().counts() == {"failed": 1}
+
+
+def test_an_overview_is_kept_until_what_it_read_changes_or_its_time_comes():
+    def overview(view):
+        names = (each.metadata.name for each in view.all(CLUSTERS))
+        parts = [model.Part(None, (name,)) for name in sorted(names)]
+        return model.Section("Clusters", ("Name",), parts, "late" * view.has_passed(100))
+
+    fed = fed_with([cluster("a")], {CLUSTERS: by_readiness}, guide=model.Guide(overview=overview))
+
+    def at(seconds):
+        fed.store.set_time(seconds)
+        (section,) = fed.store.overviews().values()
+        return section
+
+    assert at(0) is at(99)
+    fed.apply(cluster("b"))
+    assert ([part.cells for part in at(99).parts], at(99).alarm) == ([("a",), ("b",)], "")
+    assert at(100).alarm == "late"
+
+
+def test_keywords_that_raise_cost_no_object_its_place_in_a_search():
+    guide = model.Guide(keywords=lambda subject: {"a": "needle"}[subject.metadata.name])
+    store = fed_with([cluster("a"), cluster("needle")], {CLUSTERS: by_readiness}, guide=guide).store
+    found = Filter("needle").search(store.answer().rows, store)
+    assert [row.name for row in found] == ["a", "needle"]
 
 
 def test_an_unreadable_object_is_unknown_without_its_systems_help():

@@ -182,7 +182,7 @@ def test_objects_that_come_and_go_leave_nothing_behind(scraped):
                 if scraped:
                     fed.store.scrape()
         # These caches have bounds of their own.
-        for cache in (lines._LINE_PARTS, judging._MERGING, shapes.interned.__self__):
+        for cache in (lines._OBJECT_LINES, judging._MERGING, shapes.interned.__self__):
             cache.clear()
         sys._clear_type_cache()
         gc.collect()

@@ -118,6 +118,7 @@ def test_at_the_limit_no_request_that_is_being_worked_on_is_dropped(listen, monk
         return bytes(release.wait(30))
 
     monkeypatch.setattr("exporter.web.routes.render", slow_page)
+    monkeypatch.setattr("exporter.web.server._ROOM_SECONDS", 0.5)
     monkeypatch.setattr(limits, "CONNECTIONS", 1)
     server = listen(load([]))
     with connect(server, b"GET / HTTP/1.1\r\n\r\n") as served:

@@ -36,7 +36,7 @@ def _build(system: System, settings: Settings) -> System | None:
         # Imported late, since CEL takes 13 MiB and is an extra.
         from exporter.systems.custom.rules import read_rules
 
-        rules = read_rules(settings[RULES])
+        rules = settings.loaded(RULES, read_rules)
     adopter = KindAdopter(settings[KINDS], rules, settings)
     return replace(system, judged=adopter.judged, adopter=adopter)
 
