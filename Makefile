@@ -11,10 +11,11 @@ demo: .venv/runtime.stamp
 	@exec $(BIN)/convergence-exporter demo $(ARGS)
 
 quick: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 -m "not programs" $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not programs" $(ARGS)
 
+# Half of these tests' time is spent waiting for servers, so two cores are enough for three workers.
 test: programs
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import json
 import subprocess
 import threading
@@ -27,6 +28,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"started_cluster", "browser"} & set(item.fixturenames):
             item.add_marker("programs")
+
+
+def pytest_collection_finish():
+    # The tables and the modules stay to the end, and searching them takes a tenth of `make quick`.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

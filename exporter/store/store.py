@@ -3,11 +3,12 @@
 import threading
 import time
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any
 
 from exporter.exposition.blocks import Block, compress
 from exporter.exposition.lines import header
-from exporter.model import Explanation, Resource, Section, Settings, System
+from exporter.model import Explanation, Family, Resource, Section, Settings, System
 from exporter.model.discovery import ServedResources
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
 from exporter.store.answer import Answer, Row
@@ -15,6 +16,11 @@ from exporter.store.feed import Feed, Stream
 from exporter.store.history import Change, History, Transition, Unlogged
 from exporter.store.judging import as_exported
 from exporter.store.system_store import SystemStore
+
+
+@cache
+def _header_block(family: Family) -> Block:
+    return compress(header(family))
 
 
 class Store:
@@ -37,7 +43,7 @@ class Store:
         common = (STATE, PROGRESS, OBJECTS, IGNORED, LABELS)
         families = (*common, *(family for system in systems for family in system.families))
         exported = (as_exported(family, object_labels) for family in families)
-        self._headers = {family: compress(header(family)) for family in exported}
+        self._headers = {family: _header_block(family) for family in exported}
         self._cached_answer: tuple[int, Answer] | None = None
         self._discovery: ServedResources | None = None
         self._fixed_time: float | None = None

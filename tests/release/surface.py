@@ -18,7 +18,6 @@ import exporter
 from exporter.cli import command
 from exporter.demo import Demo
 from exporter.web import Routes
-from tests.support import verdict_of
 from tests.tables import TABLES
 from tools.setup import ROOT
 
@@ -62,8 +61,9 @@ def metric_families():
 
 
 def reasons():
+    """tests/systems/test_tables.py shows that each row gives the reason that it states."""
     for system, cases in TABLES.items():
-        yield from (f"reason {system} {verdict_of(c.load(), c.name).reason}" for c in cases)
+        yield from (f"reason {system} {c.reason}" for c in cases)
 
 
 def rules_and_dashboards():
