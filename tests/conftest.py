@@ -1,6 +1,7 @@
 import contextlib
 import gc
 import json
+import os
 import subprocess
 import threading
 
@@ -41,6 +42,8 @@ def programs_only_where_marked(request, monkeypatch):
     """`make quick` runs the unmarked tests on a machine that may have none of the programs."""
     if not request.node.get_closest_marker("programs"):
         monkeypatch.setattr("tools.setup.programs.search_path", lambda: "")
+        # Nor do they need the machine's authorities, which are slow to load.
+        monkeypatch.setenv("SSL_CERT_FILE", os.devnull)
 
 
 @pytest.fixture(scope="session")
