@@ -1,13 +1,12 @@
 """Runs discovery, and keeps one watcher going for everything that it finds."""
 
 import logging
-import resource
 import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from exporter import limits
+from exporter import descriptors
 from exporter.cluster.clock import Clock
 from exporter.cluster.connection import Connection
 from exporter.cluster.credentials import Credentials
@@ -40,8 +39,6 @@ _DISCOVERY_RETRY_SECONDS = 5
 # An API server that is starting lists its CRDs late. A resource that leaves discovery is
 # dropped when its own watch gets a 404, or else after this long.
 _VANISH_GRACE_SECONDS = 30
-# The server takes two for each connection.
-_SPARE_DESCRIPTORS = 2 * limits.CONNECTIONS + 50
 
 
 @dataclass(frozen=True)
@@ -122,13 +119,13 @@ class Monitor:
 
     def _start_watchers(self) -> None:
         """Each takes a file descriptor, and some must stay for the server that reports on them."""
-        limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
         idle = [watcher for watcher in self._watchers.values() if not watcher.is_running]
-        room = limit - min(_SPARE_DESCRIPTORS, limit // 2) - (len(self._watchers) - len(idle))
+        room = descriptors.most_watches() - (len(self._watchers) - len(idle))
         for place, watcher in enumerate(idle):
-            if place < room or limit == resource.RLIM_INFINITY:
+            if place < room:
                 watcher.keep_running()
             else:
+                limit = descriptors.open_files_limit()
                 watcher.refuse(
                     f"{len(self._watchers)} watches do not fit the limit of {limit} open files: "
                     "raise it (ulimit -n), or read fewer kinds"

@@ -16,6 +16,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from exporter import limits
+from exporter.descriptors import most_connections
 from exporter.exposition.blocks import as_gzip, as_text
 from exporter.threads import ThreadLimitError, start_daemon
 from exporter.web.access import Access, WebConfig
@@ -65,6 +66,7 @@ class Server(socketserver.TCPServer):
         """Raises OSError if it cannot listen. No host means every address, of both families."""
         self.routes = routes
         self._access = access
+        self._capacity = most_connections()
         self._clients: set[_Client] = set()
         self._changed = threading.Condition()
         host = host or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
@@ -121,19 +123,19 @@ class Server(socketserver.TCPServer):
 
     def _make_room(self) -> bool:
         give_up_at = time.monotonic() + _ROOM_SECONDS
-        while len(self._clients) >= limits.CONNECTIONS:
+        while len(self._clients) >= self._capacity:
             now = time.monotonic()
             if now > give_up_at:
                 return False
             slowest = min(self._clients, key=lambda client: client.awaited_since)
             if now - slowest.awaited_since > _PAUSE_SECONDS:
-                log.debug("at the limit of %d connections", limits.CONNECTIONS)
+                log.debug("at the limit of %d connections", self._capacity)
                 slowest.disconnect()
             self._changed.wait(_PAUSE_SECONDS)
         return True
 
     def _reject(self, request: socket.socket) -> None:
-        why = f"past the limit of {limits.CONNECTIONS} connections\n"
+        why = f"past the limit of {self._capacity} connections\n"
         with request, contextlib.suppress(OSError):
             request.send(f"HTTP/1.0 503 Service Unavailable\r\n\r\n{why}".encode())
 

@@ -1,12 +1,14 @@
 """Stalled logs, slow replies, few descriptors and signals, on a real API server."""
 
 import base64
+import contextlib
 import fcntl
 import itertools
 import json
 import re
 import resource
 import signal
+import socket
 import subprocess
 import time
 from types import SimpleNamespace
@@ -49,14 +51,15 @@ def spawn():
 
 
 def listening(child):
-    while not (found := re.search(rb"http://[\d.:]+", child.stderr.readline())):
+    while not (found := re.search(rb"http://([\d.]+):(\d+)", child.stderr.readline())):
         assert child.poll() is None
     session = direct_session()
 
     def get(path):
         return session.get(found[0].decode() + path, timeout=10)
 
-    return SimpleNamespace(get=get, scrape=lambda: Scrape(get("/metrics").text))
+    address = (found[1].decode(), int(found[2]))
+    return SimpleNamespace(address=address, get=get, scrape=lambda: Scrape(get("/metrics").text))
 
 
 def test_a_stalled_log_stops_neither_the_watches_nor_the_exit(cluster, relay, relayed, spawn):
@@ -114,13 +117,20 @@ def test_a_request_ends_at_its_deadline_however_its_bytes_come(relay, relayed):
 
 def test_with_too_few_descriptors_it_names_the_limit_and_still_answers(kubeconfig, spawn):
     def limited():
-        resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 
-    flags = ("--kubeconfig", kubeconfig, "--web.listen-address=127.0.0.1:0")
+    # Four kinds in each namespace take as many watches as 300 kinds would, with no CRD to install.
+    namespaces = [f"--namespace=team-{number}" for number in range(74)] + ["--namespace=ml"]
+    flags = ("--kubeconfig", kubeconfig, "--web.listen-address=127.0.0.1:0", SELDON, *namespaces)
     exporter = listening(spawn("serve", *flags, preexec_fn=limited))
     eventually(lambda: exporter.get("/readyz").ok)
-    assert "do not fit the limit of 32 open files" in exporter.get("/").text
+    assert "do not fit the limit of 256 open files" in exporter.get("/").text
     assert {up for _, up in exporter.scrape().select("watch_up")} == {0, 1}
+
+    with contextlib.ExitStack() as idle:  # These want more descriptors than are left.
+        for _ in range(limits.CONNECTIONS):
+            idle.enter_context(socket.create_connection(exporter.address))
+        assert exporter.scrape().value("discovery_up") == 1
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
