@@ -26,8 +26,10 @@ from tests.tables import gatekeeper_links as links
 
 pytestmark = pytest.mark.programs
 
-# The promise is 12 hours. Everything fires sooner, and the tests are quicker for it.
-HORIZON = 7 * 60
+# The promise is 12 hours. These minutes are past the delays of each system's alerts on objects.
+# An MCO workload's hour starts only when its pool has stalled for three.
+HORIZONS = {"gatekeeper": 20, "kanister": 380, "mco": 260}
+OTHER_HORIZON = 80
 # promtool lets a query hold only 10,000 samples.
 CLUSTERS_A_RUN = 80
 DAY = 86400
@@ -72,7 +74,7 @@ def speaking_for(row, series):
 
 @pytest.mark.parametrize("system", TABLES)
 def test_whatever_stays_unconverged_is_named_and_nothing_else_is(system, tmp_path):
-    minutes = {"gatekeeper": 20, "custom": 70}.get(system, HORIZON)
+    minutes = HORIZONS.get(system, OTHER_HORIZON)
     stores = list(stores_of(system).items())
     for start in range(0, len(stores), CLUSTERS_A_RUN):
         assert_each_is_named(stores[start : start + CLUSTERS_A_RUN], minutes, tmp_path)
