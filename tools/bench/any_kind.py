@@ -10,6 +10,7 @@ from exporter.demo import objects as make
 from exporter.demo.objects import Json, condition
 from tools.bench.population import Population
 from tools.bench.subjects import PAUSE_SECONDS, ROUNDS, SCRAPES, Subject, count_series
+from tools.bench.tables import MEMORY, SCRAPE, SERIES, START, print_ratios
 from tools.rig.crds import crd
 
 _HAS = "status.conditions.exists(c, c.type == 'Ready' && c.status == '{}')"
@@ -20,7 +21,6 @@ _RULE = {
     "current": _HAS.format("True"),
     "message": "status.conditions[0].message",
 }
-_ROWS = ("Peak resident memory, MiB", "CPU for a scrape, ms", "CPU to start, s", "Series")
 
 
 def _certificate(ready: bool) -> Json:
@@ -53,7 +53,4 @@ def custom(population: Population, kubeconfig: Path, size: int, peer: Path | Non
     programs = [None, peer] if peer and peer.is_file() else [None]
     rounds = [[measure(each) for each in programs] for _ in range(ROUNDS)]
     medians = [list(map(median, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
-    print("| | Ours | Peer | Ratio |\n|---|---|---|---|")
-    for row, ours, *theirs in zip(_ROWS, *medians, strict=True):
-        beside = f"{theirs[0]:,.5g} | {ours / theirs[0]:.2f}" if theirs else " | "
-        print(f"| {row} | {ours:,.5g} | {beside} |")
+    print_ratios((MEMORY, SCRAPE, START, SERIES), medians)

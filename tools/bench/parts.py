@@ -12,15 +12,10 @@ from tools.bench.any_kind import custom
 from tools.bench.population import Population
 from tools.bench.prometheus import panels, rules
 from tools.bench.subjects import PAUSE_SECONDS, ROUNDS, Costs, Subject, count_series, measure
+from tools.bench.tables import EVENT, MEMORY, SCRAPE, SERIES, START, print_ratios
 from tools.rig.scrape import Scrape
 
-_ROWS = (
-    "Peak resident memory, MiB",
-    "CPU for a scrape, ms",
-    "CPU for an event, ms",
-    "CPU from start to a complete scrape, s",
-    "Series",
-)
+_ROWS = (MEMORY, SCRAPE, EVENT, START, SERIES)
 
 
 def _medians(population: Population, kubeconfig: Path, peers: Sequence[Path | None]) -> list[Costs]:
@@ -33,26 +28,10 @@ def _medians(population: Population, kubeconfig: Path, peers: Sequence[Path | No
     return [Costs(*map(median, zip(*results, strict=True))) for results in rounds]
 
 
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-
-
-def _print_ratios(headings: str, ours: Costs, base: Costs) -> None:
-    print(f"| | {headings} | Ratio |\n|---|---|---|---|")
-    for row, value, other in zip(_ROWS, ours, base, strict=True):
-        print(f"| {row} | {_number(value)} | {_number(other)} | {value / other:.2f} |")
-
-
 def mix(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
     population.grow_to(size)
     population.add_namespaces(size // 5)
-    ours, *theirs = _medians(population, kubeconfig, [None, peer] if peer else [None])
-    if theirs:
-        _print_ratios("Ours | Peer", ours, theirs[0])
-    else:
-        print(
-            *(f"{row}: {_number(value)}" for row, value in zip(_ROWS, ours, strict=True)), sep="\n"
-        )
+    print_ratios(_ROWS, _medians(population, kubeconfig, [None, peer] if peer else [None]))
 
 
 def scale(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
@@ -60,7 +39,7 @@ def scale(population: Population, kubeconfig: Path, size: int, peer: Path | None
     for each in (size, size * 10):
         population.grow_to(each)
         costs += _medians(population, kubeconfig, [None])
-    _print_ratios(f"{size * 10:,} | {size:,}", costs[1], costs[0])
+    print_ratios(_ROWS, costs[::-1], (f"{size * 10:,}", f"{size:,}"))
 
 
 def rollout(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
@@ -114,10 +93,8 @@ def startup(population: Population, kubeconfig: Path, size: int, peer: Path | No
                 found = Scrape(subject.scrape().decode())
                 seconds[name].append(subject.cpu())
                 assert len(found.select("state", name="policy")) == numbers.stop
-    print("| CPU from start to a complete scrape, s | 900 kinds | 300 kinds | Ratio |")
-    print("|---|---|---|---|")
-    for name, (few, many) in seconds.items():
-        print(f"| {name} | {_number(many)} | {_number(few)} | {many / few:.2f} |")
+    few, many = zip(*seconds.values(), strict=True)
+    print_ratios(list(seconds), [many, few], ("900 kinds", "300 kinds"), START)
 
 
 def history(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
