@@ -88,6 +88,7 @@ class Process:
         while self.cpu() - earlier > _IDLE * seconds:
             earlier = self.cpu()
             time.sleep(seconds)
+        self._raise_if_ended()  # A process that has ended is idle too.
 
     def spent_on(self, work: Callable[[], object]) -> float:
         before = self.cpu()
@@ -97,8 +98,7 @@ class Process:
 
     def wait_until(self, check: Callable[[], T], seconds: float = 90) -> T:
         def alive_and_checked() -> T:
-            if self.popen.poll() is not None:
-                raise RuntimeError(f"{self.popen.args!r} ended:\n{self.log[-3000:]}")
+            self._raise_if_ended()
             return check()
 
         try:
@@ -106,6 +106,12 @@ class Process:
         except BaseException:
             self.stop()
             raise
+
+    def _raise_if_ended(self) -> None:
+        if (code := self.popen.poll()) is not None:
+            # A Go program names the cause first, and a Python program last.
+            log = self.log if len(self.log) <= 6000 else f"{self.log[:3000]}\n…\n{self.log[-3000:]}"
+            raise RuntimeError(f"{self.popen.args!r} ended with {code}:\n{log}")
 
     def stop(self) -> None:
         self.popen.kill()
