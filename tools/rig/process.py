@@ -109,8 +109,9 @@ class Process:
 
     def _raise_if_ended(self) -> None:
         if (code := self.popen.poll()) is not None:
-            # A Go program names the cause first, and a Python program last.
-            log = self.log if len(self.log) <= 6000 else f"{self.log[:3000]}\n…\n{self.log[-3000:]}"
+            log = self.log
+            if len(log) > 6000:  # A Go program names the cause first, and a Python program last.
+                log = f"{log[:3000]}\n…\n{log[-3000:]}"
             raise RuntimeError(f"{self.popen.args!r} ended with {code}:\n{log}")
 
     def stop(self) -> None:
