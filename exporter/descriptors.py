@@ -3,7 +3,7 @@
 import resource
 import sys
 
-from exporter import limits
+from exporter.model import limits
 
 # For the standard streams, discovery and whatever is open for a moment.
 _SUNDRY = 30

@@ -6,8 +6,6 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import yaml
-
 from exporter.demo import objects as make
 from exporter.dumps import Dump, read_dump
 from exporter.dumps.documents import unwrap
@@ -136,7 +134,7 @@ def load(items, settings=None, labels=(), unserved=()):
     dump.add("a test", unwrap(items, typed=True))
     for system, streams in dump.load().items():
         if unserved:
-            store.arrange(system, streams, unserved)
+            store.set_streams(system, streams, unserved)
     return store
 
 
@@ -152,13 +150,6 @@ def verdict_of(store, name):
 def sample_system(page):
     """The source of the first Python example on a Markdown page."""
     return re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
-
-
-def first_release_grants():
-    """The groups and resources that the first release's chart let the exporter read."""
-    systems = yaml.safe_load((ROOT / "tests/release/rbac-0.1.0.yaml").read_text())
-    rules = [rule for each in systems.values() for rule in each]
-    return [(rule["group"], name) for rule in rules for name in rule["resources"]]
 
 
 def minimal_kubeconfig(path, server):

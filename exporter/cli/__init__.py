@@ -7,16 +7,17 @@ from typing import NoReturn
 
 import click
 
-from exporter import __version__
 from exporter.cli import runtime
 from exporter.cli.check import check
 from exporter.cli.dump import dump
 from exporter.cli.serve import demo, serve
+from exporter.cluster.auth.errors import CredentialsError
 from exporter.cluster.errors import ClusterError
 from exporter.dumps import DumpError
 from exporter.model.system import SettingsError
-from exporter.text import printable
-from exporter.threads import ThreadLimitError
+from exporter.model.version import __version__
+from exporter.util.text import printable
+from exporter.util.threads import ThreadLimitError
 from exporter.web import WebConfigError
 
 _NO_ANSWER = 2
@@ -67,7 +68,14 @@ def run(arguments: Sequence[str]) -> int:
         error.show()
     except click.ClickException as error:
         _print_error(error.format_message())
-    except (ClusterError, DumpError, SettingsError, ThreadLimitError, WebConfigError) as error:
+    except (
+        ClusterError,
+        CredentialsError,
+        DumpError,
+        SettingsError,
+        ThreadLimitError,
+        WebConfigError,
+    ) as error:
         _print_error(str(error))
     except OSError as error:
         _print_error(f"cannot write the answer: {error.strerror}")

@@ -5,9 +5,9 @@ from itertools import chain
 
 import click
 
+from exporter.check.targets import Target, parse_targets
 from exporter.cli import values
 from exporter.cli.flags import SharedFlags, flag, shared_flags
-from exporter.cli.targets import Target, parse_targets
 
 _PATHS = partial(flag, type=click.Path(readable=False), multiple=True)
 
@@ -62,7 +62,7 @@ def check(
         raise click.UsageError("standard input can be read only once")
 
     # Imported late, so that `serve` starts without all that reads files.
-    from exporter.cli.checking import run_check
+    from exporter.check.run import run_check
 
     return run_check(
         shared,

@@ -6,7 +6,7 @@ import click
 
 from exporter.cli.flags import SharedFlags, shared_flags
 from exporter.systems import build_systems
-from exporter.text import printable
+from exporter.util.text import printable
 
 
 @click.command()

@@ -9,8 +9,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import click
 
 from exporter.cli import logs, values
-from exporter.cluster.credentials import Credentials
-from exporter.cluster.kubeconfig import load_context
+from exporter.cluster.auth.credentials import Credentials
+from exporter.cluster.auth.kubeconfig import load_context
 from exporter.exposition.lines import label_name
 from exporter.model import NAMESPACES, Option, Settings
 from exporter.store import Store

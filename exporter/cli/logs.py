@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from exporter import limits
-from exporter.text import printable
-from exporter.threads import start_daemon
+from exporter.model import limits
+from exporter.util.text import printable
+from exporter.util.threads import start_daemon
 
 LEVELS = ("debug", "info", "warning", "warn", "error")
 _STANDARD_ERROR = 2

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from exporter import __version__
 from exporter.cli import logs, runtime, values
 from exporter.cli.flags import SharedFlags, flag, shared_flags
 from exporter.live import Monitor, Timing
+from exporter.model.version import __version__
 from exporter.store.change_log import ChangeLog
 from exporter.web import Access, Routes, Server
 

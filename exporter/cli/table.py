@@ -6,11 +6,11 @@ from collections import Counter
 import click
 
 from exporter import runbooks
-from exporter.cli.outcome import Outcome
+from exporter.check.assessment import Assessment
 from exporter.model import Section, State
 from exporter.model.shapes import rfc3339
-from exporter.store import Row, Store
-from exporter.text import counted, duration, printable
+from exporter.store import JudgedObject, Store
+from exporter.util.text import counted, duration, printable
 
 _HEADINGS = ("STATE", "KIND", "NAMESPACE", "NAME", "PROGRESS", "REASON")
 _COLOURS = {
@@ -23,7 +23,7 @@ _COLOURS = {
 _STATE_WIDTH = max(map(len, State)) + 1
 
 
-def table(rows: list[Row], width: int | None) -> list[str]:
+def table(rows: list[JudgedObject], width: int | None) -> list[str]:
     """A problem's detail goes under its row, where a long error does not break the columns."""
     if not rows:
         return []
@@ -40,16 +40,16 @@ def table(rows: list[Row], width: int | None) -> list[str]:
     return [*lines, ""]
 
 
-def _cells(row: Row) -> tuple[str, ...]:
+def _cells(row: JudgedObject) -> tuple[str, ...]:
     texts = (row.verdict.state, row.kind, row.namespace or "-", row.name, row.percent or "-")
     return tuple(map(printable, (*texts, _reason(row))))
 
 
-def _reason(row: Row) -> str:
+def _reason(row: JudgedObject) -> str:
     return row.verdict.reason + " (superseded)" * row.superseded + " (ignored)" * row.ignored
 
 
-def _stacked(row: Row, width: int) -> list[str]:
+def _stacked(row: JudgedObject, width: int) -> list[str]:
     """Where columns do not fit, names stay whole and the rest moves to the next line."""
     state = row.verdict.state
     first, *others = wrapped(" " * _STATE_WIDTH, f"{row.kind} {row.path}", width)
@@ -67,7 +67,7 @@ def wrapped(start: str, text: str, width: int | None) -> list[str]:
     return wrapper.wrap(printable(text)) or [start]
 
 
-def in_depth(row: Row, store: Store, width: int | None) -> list[str]:
+def in_depth(row: JudgedObject, store: Store, width: int | None) -> list[str]:
     """What the object's page shows, but for its history. Commands are never wrapped."""
     verdict, explanation = row.verdict, store.explain(row)
     lines = []
@@ -106,19 +106,19 @@ def _section(section: Section, now: float, width: int | None) -> list[str]:
     return lines
 
 
-def summary(outcome: Outcome) -> str:
-    counts = Counter(row.verdict.state for row in outcome.rows if outcome.counts(row))
+def summary(assessment: Assessment) -> str:
+    counts = Counter(row.verdict.state for row in assessment.rows if assessment.counts(row))
     others = [f"{counts[s]} {s}" for s in State if counts[s] and s is not State.CONVERGED]
     unwell = counts.total() - counts[State.CONVERGED]
     extras = {
-        "missing": len(outcome.missing),
-        "ignored": unwell - len(outcome.failing),
-        "superseded": len(outcome.rows) - counts.total(),
+        "missing": len(assessment.missing),
+        "ignored": unwell - len(assessment.failing),
+        "superseded": len(assessment.rows) - counts.total(),
     }
     others += [f"{count} {word}" for word, count in extras.items() if count]
-    if outcome.problems:
-        others.append(counted(len(outcome.problems), "other problem"))
-    if outcome.unread:
-        others.append(f"{counted(len(outcome.unread), 'source')} could not be read")
-    total = counted(counts.total() + len(outcome.missing), "object")
+    if assessment.problems:
+        others.append(counted(len(assessment.problems), "other problem"))
+    if assessment.unread:
+        others.append(f"{counted(len(assessment.unread), 'source')} could not be read")
+    total = counted(counts.total() + len(assessment.missing), "object")
     return "; ".join([f"{counts[State.CONVERGED]} of {total} converged", *others])

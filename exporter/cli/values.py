@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from exporter.model.selectors import LABEL_KEY, Selector
+from exporter.kube.selectors import LABEL_KEY, Selector
 from exporter.systems import SYSTEMS
 
 _UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}

@@ -12,12 +12,14 @@ import msgspec
 import requests
 import urllib3
 
-from exporter import __version__, limits
-from exporter.cluster.credentials import ConnectionSettings, Credentials
+from exporter.cluster.auth.credentials import ConnectionSettings, Credentials
+from exporter.cluster.auth.errors import CredentialsError
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.transport import Adapter
+from exporter.model import limits
 from exporter.model.decoding import decode_envelope
-from exporter.text import clipped
+from exporter.model.version import __version__
+from exporter.util.text import clipped
 
 T = TypeVar("T")
 
@@ -25,7 +27,7 @@ _CONNECT_SECONDS = 5
 # Longer than this, and an operator would rather see us try.
 _LONGEST_RETRY_AFTER = 120
 # As many as kubectl makes.
-_PATIENT_TRIES = 11
+_THROTTLED_TRIES = 11
 _READ_BYTES = 1 << 16
 _BATCH_SECONDS = 0.25
 
@@ -123,10 +125,10 @@ class Reply:
 class Connection:
     """Not pooled with others: after a frozen link, a pool would hand out dead connections."""
 
-    def __init__(self, credentials: Credentials, *, patient: bool = False) -> None:
-        """If `patient`, a 429 is tried again as it asks, for a caller with no loop of its own."""
+    def __init__(self, credentials: Credentials, *, retry_throttled: bool = False) -> None:
+        """`retry_throttled` waits out a 429, for a caller with no loop of its own."""
         self._credentials = credentials
-        self._tries = _PATIENT_TRIES if patient else 1
+        self._tries = _THROTTLED_TRIES if retry_throttled else 1
         self._deadline = _Deadline()
         self._settings: ConnectionSettings | None = None
         self._session = requests.Session()
@@ -174,7 +176,10 @@ class Connection:
         body: bytes | None = None,
     ) -> Iterator[Reply]:
         for tries_left in reversed(range(self._tries)):
-            settings, authorization = self._credentials.current()
+            try:
+                settings, authorization = self._credentials.current()
+            except CredentialsError as error:
+                raise ClusterError(Cause.CREDENTIALS, str(error)) from None
             if settings is not self._settings:
                 self._use(settings)
             self._deadline.request, self._deadline.event = time.monotonic() + timeout, math.inf

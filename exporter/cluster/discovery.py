@@ -16,7 +16,7 @@ _ACCEPT = ",".join([_AGGREGATED.format("v2"), _AGGREGATED.format("v2beta1"), "ap
 
 
 @dataclass
-class Catalog:
+class Discovered:
     # What can be listed of the groups asked for, by group and kind, at the preferred version.
     resources: dict[tuple[str, str], ApiResource]
     # Why each of these groups could not be read. Such a group is not known to be absent.
@@ -87,16 +87,16 @@ class Discovery:
         self._timeout = timeout
         self._unchanged: tuple[str, _Index] | None = None
         self._core: list[ApiResource] = []
-        self._last: tuple[_Index, Catalog] | None = None
+        self._last: tuple[_Index, Discovered] | None = None
 
-    def read(self) -> Catalog:
+    def read(self) -> Discovered:
         """Only the groups asked for can fail: a broken metrics API is no fault of ours."""
         index = self._index()
         if not self._last or self._last[0] is not index or index.groups:
-            self._last = (index, self._catalog(index))
+            self._last = (index, self._discovered(index))
         return replace(self._last[1], resources=dict(self._last[1].resources))
 
-    def _catalog(self, index: _Index) -> Catalog:
+    def _discovered(self, index: _Index) -> Discovered:
         failed: dict[str, str] = {}
         # Where a group costs a request of its own, only those asked for are read.
         names = ("", *(group.name for group in index.groups))
@@ -111,7 +111,7 @@ class Discovery:
                 found += self._plain(group, failed)
         served = ServedResources(found, unread | failed.keys())
         listable = {key: each for key, each in served.listable.items() if self._wants(each.group)}
-        return Catalog(listable, {g: why for g, why in failed.items() if self._wants(g)}, served)
+        return Discovered(listable, {g: why for g, why in failed.items() if self._wants(g)}, served)
 
     def _index(self) -> _Index:
         headers = {"Accept": _ACCEPT}

@@ -10,7 +10,7 @@ from typing import Any
 
 from requests.adapters import HTTPAdapter
 
-from exporter.cluster.credentials import ConnectionSettings
+from exporter.cluster.auth.credentials import ConnectionSettings
 
 # What has already arrived is read even past the deadline, since then we were the slow side.
 _LAST_LOOK_SECONDS = 0.001

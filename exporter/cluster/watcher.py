@@ -11,13 +11,13 @@ from typing import Protocol
 
 import msgspec
 
-from exporter import limits
 from exporter.cluster.clock import Clock
 from exporter.cluster.connection import Connection, Reply
 from exporter.cluster.endpoint import Endpoint, Event, Listing, open_watch, read_events
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.recovery import PACE_SECONDS, recover
-from exporter.threads import ThreadLimitError, start_daemon
+from exporter.model import limits
+from exporter.util.threads import ThreadLimitError, start_daemon
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class Watcher:
         sink: Sink,
         timeout: float,
         rediscover: Callable[[], None],
-        heralds_kinds: bool,
+        triggers_discovery: bool,
         clock: Clock,
         optional: bool = False,
     ) -> None:
@@ -57,7 +57,7 @@ class Watcher:
         self._sink = sink
         self._timeout = timeout
         self._rediscover = rediscover
-        self._heralds_kinds = heralds_kinds
+        self._triggers_discovery = triggers_discovery
         self._clock = clock
         self._optional = optional
         self._random = random.Random()
@@ -180,7 +180,7 @@ class Watcher:
         if event.type != "BOOKMARK":
             self._sink.apply(event.object, deleted=event.type == "DELETED")
             self.events += 1
-            if self._heralds_kinds:
+            if self._triggers_discovery:
                 self._rediscover()
 
     @contextlib.contextmanager

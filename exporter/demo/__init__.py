@@ -11,7 +11,7 @@ from exporter.model.health import Health, WatchHealth
 from exporter.store import Store
 from exporter.systems import build_systems
 from exporter.systems.custom import KINDS
-from exporter.threads import start_daemon
+from exporter.util.threads import start_daemon
 
 _SCENE_SECONDS = 4
 

@@ -10,8 +10,8 @@ from typing import IO, Any, NamedTuple
 
 import yaml
 
-from exporter import limits
 from exporter.dumps.yaml_documents import yaml_documents
+from exporter.model import limits
 from exporter.model.decoding import TooDeepError
 
 _NOT_BLANK = re.compile(r"[^\s\ufeff]")

@@ -150,7 +150,7 @@ class Dump:
         if absent:
             self._absent[system] = absent
         streams = [stream for each in found.values() for stream in each]
-        for stream, feed in self._store.arrange(system, streams, unserved).items():
+        for stream, feed in self._store.set_streams(system, streams, unserved).items():
             feed.load(self._saved[stream.resource].objects(stream))
         return streams
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from exporter.dumps.index import Listed
+from exporter.kube.selectors import Selector
 from exporter.model import Object, Resource, Settings
 from exporter.model.discovery import ServedResources
-from exporter.model.selectors import Selector
 from exporter.store import Stream
 
 

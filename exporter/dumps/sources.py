@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, NoReturn, cast
 
-from exporter import limits
 from exporter.dumps.documents import DumpError, LimitError, check_size
+from exporter.model import limits
 from exporter.model.decoding import TooDeepError
 
 _ENDINGS = (".json", ".yaml", ".yml")

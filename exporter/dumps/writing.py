@@ -7,7 +7,7 @@ import msgspec
 
 from exporter.dumps.index import DumpIndex
 from exporter.model.discovery import ServedResources, as_documents
-from exporter.text import json_safe
+from exporter.util.text import json_safe
 
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _CONTAINER_LISTS = ("containers", "initContainers", "ephemeralContainers")

@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from exporter import limits
+from exporter.model import limits
 from exporter.model.decoding import TooDeepError
 
 _NULLS = ("", "~", "null", "Null", "NULL")

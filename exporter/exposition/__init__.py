@@ -1,1 +1,1 @@
-"""Turns samples into the Prometheus text format, and keeps that text compressed."""
+"""RequestQueue samples into the Prometheus text format, and keeps that text compressed."""

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TypeAlias
 
-from exporter import limits
-from exporter.caches import SizedCache
-from exporter.model import Family, Sample
-from exporter.text import clipped, without_controls
+from exporter.model import Family, Sample, limits
+from exporter.util.caches import SizedCache
+from exporter.util.text import clipped, without_controls
 
 Lines: TypeAlias = dict[Family, bytes]
 

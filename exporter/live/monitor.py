@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from exporter import descriptors
+from exporter.cluster.auth.credentials import Credentials
 from exporter.cluster.clock import Clock
 from exporter.cluster.connection import Connection
-from exporter.cluster.credentials import Credentials
-from exporter.cluster.discovery import Catalog, Discovery
+from exporter.cluster.discovery import Discovered, Discovery
 from exporter.cluster.endpoint import TIMEOUT_MARGIN_SECONDS, Endpoint
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.prober import Prober
@@ -29,7 +29,7 @@ from exporter.model import System
 from exporter.model.discovery import ApiResource
 from exporter.model.health import Health, WatchHealth
 from exporter.store import Feed, Store, Stream
-from exporter.threads import start_daemon
+from exporter.util.threads import start_daemon
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ class Timing:
     watch_timeout: float = 120
     probe_interval: float = 60
     # Whether each request waits out a 429 by itself, as `list_once` needs.
-    patient: bool = False
+    retry_throttled: bool = False
 
 
 class Monitor:
@@ -67,9 +67,9 @@ class Monitor:
         self._timing = timing
         groups = wanted_groups(store.systems, store.settings)
         timeout = min(_DISCOVERY_TIMEOUT_SECONDS, timing.watch_timeout + TIMEOUT_MARGIN_SECONDS)
-        self._connection = Connection(credentials, patient=timing.patient)
+        self._connection = Connection(credentials, retry_throttled=timing.retry_throttled)
         self._discovery = Discovery(self._connection, groups, timeout)
-        self._catalog: Catalog | None = None
+        self._discovered: Discovered | None = None
         self._missing_since: dict[tuple[str, str], float] = {}
         self._fault = "it has not run yet"
         self._ready = False
@@ -93,7 +93,7 @@ class Monitor:
         self._rediscover.set()
 
     def health(self) -> Health:
-        self._ready = self._ready or (self._catalog is not None and self._store.settled)
+        self._ready = self._ready or (self._discovered is not None and self._store.settled)
         watches = [watch_health(*key, watcher) for key, watcher in self._watchers.items()]
         watches += self._undiscovered
         return Health(self._ready, self._fault, self._installed, watches, self._warnings)
@@ -132,31 +132,31 @@ class Monitor:
                 )
 
     def _discover(self) -> None:
-        catalog = self._discovery.read()
-        self._retain_recently_missing(catalog)
+        discovered = self._discovery.read()
+        self._retain_recently_missing(discovered)
         # Kinds are adopted first, so that no reader sees one as served and not judged.
-        plans = self._plan(catalog) if catalog != self._catalog else None
-        self._store.set_discovery(catalog.served)
+        plans = self._plan(discovered) if discovered != self._discovered else None
+        self._store.set_discovery(discovered.served)
         if plans is not None:
             self._reconcile_watchers(plans)
-            self._catalog = catalog
-        self._set_fault(discovery_fault(self._read_systems, self._store.settings, catalog))
+            self._discovered = discovered
+        self._set_fault(discovery_fault(self._read_systems, self._store.settings, discovered))
 
-    def _plan(self, catalog: Catalog) -> dict[System, Plan]:
+    def _plan(self, discovered: Discovered) -> dict[System, Plan]:
         systems, only = self._store.systems, self._only
-        warnings = adopt_kinds(systems, catalog, only or (lambda _: True))
+        warnings = adopt_kinds(systems, discovered, only or (lambda _: True))
         for warning in warnings:
             if warning not in self._warnings:
                 log.warning("%s", warning)
         self._warnings = warnings
-        self._read_systems = [s for s in systems if not only or judges_any(s, catalog, only)]
-        plans = {system: plan_for(system, self._store.settings, catalog) for system in systems}
+        self._read_systems = [s for s in systems if not only or judges_any(s, discovered, only)]
+        plans = {system: plan_for(system, self._store.settings, discovered) for system in systems}
         return {s: p if s in self._read_systems else Plan(p.installed) for s, p in plans.items()}
 
-    def _retain_recently_missing(self, catalog: Catalog) -> None:
-        earlier = self._catalog.resources if self._catalog else {}
+    def _retain_recently_missing(self, discovered: Discovered) -> None:
+        earlier = self._discovered.resources if self._discovered else {}
         now = time.monotonic()
-        missing = earlier.keys() - catalog.resources.keys()
+        missing = earlier.keys() - discovered.resources.keys()
         self._missing_since = {key: self._missing_since.get(key, now) for key in missing}
         not_yet_404 = {
             (stream.resource.group, stream.kind)
@@ -165,13 +165,13 @@ class Monitor:
         }
         for key, since in self._missing_since.items():
             in_grace = key in not_yet_404 and now - since < _VANISH_GRACE_SECONDS
-            if in_grace or key[0] in catalog.failed:
-                catalog.resources[key] = earlier[key]
+            if in_grace or key[0] in discovered.failed:
+                discovered.resources[key] = earlier[key]
 
     def _reconcile_watchers(self, plans: dict[System, Plan]) -> None:
         watchers = {}
         for system, plan in plans.items():
-            feeds = self._store.arrange(system, plan.endpoints, plan.unserved)
+            feeds = self._store.set_streams(system, plan.endpoints, plan.unserved)
             for stream, endpoint in plan.endpoints.items():
                 watcher = self._watchers.get((system, stream)) or self._new_watcher(
                     feeds[stream], endpoint
@@ -192,11 +192,11 @@ class Monitor:
         return (Prober if read.dry_run else Watcher)(
             stream.description,
             endpoint,
-            Connection(self._credentials, patient=timing.patient),
+            Connection(self._credentials, retry_throttled=timing.retry_throttled),
             feed,
             timing.probe_interval if read.dry_run else timing.watch_timeout,
             rediscover=self._rediscover.set,
-            heralds_kinds=read.heralds_kinds,
+            triggers_discovery=read.triggers_discovery,
             clock=Clock(),
             optional=read.optional,
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from exporter.cluster.discovery import Catalog, collection_path
+from exporter.cluster.discovery import Discovered, collection_path
 from exporter.cluster.endpoint import Endpoint
 from exporter.cluster.watcher import Watcher
 from exporter.model import Resource, Settings, System
@@ -30,47 +30,51 @@ def wanted_groups(systems: Sequence[System], settings: Settings) -> Callable[[st
     return lambda group: group in groups or any(each.reads_group(group) for each in adopters)
 
 
-def discovery_fault(systems: Sequence[System], settings: Settings, catalog: Catalog) -> str:
+def discovery_fault(systems: Sequence[System], settings: Settings, discovered: Discovered) -> str:
     """A group that only optional reads need does not count."""
     needed = {r.group for system in systems for r in system.resources(settings) if not r.optional}
     adopters = [system.adopter for system in systems if system.adopter]
     return "; ".join(
         f"{group}: {why}"
-        for group, why in catalog.failed.items()
+        for group, why in discovered.failed.items()
         if group in needed or any(each.needs_group(group) for each in adopters)
     )
 
 
 def adopt_kinds(
-    systems: Sequence[System], catalog: Catalog, wanted: Callable[[ApiResource], bool]
+    systems: Sequence[System], discovered: Discovered, wanted: Callable[[ApiResource], bool]
 ) -> list[str]:
     """Gives the warnings."""
-    return [line for s in systems if s.adopter for line in s.adopter.adopt(catalog.served, wanted)]
+    return [
+        line for s in systems if s.adopter for line in s.adopter.adopt(discovered.served, wanted)
+    ]
 
 
-def judges_any(system: System, catalog: Catalog, wanted: Callable[[ApiResource], bool]) -> bool:
+def judges_any(
+    system: System, discovered: Discovered, wanted: Callable[[ApiResource], bool]
+) -> bool:
     return any(
         wanted(kind)
         for resource in system.judged
-        for kind in _served_kinds(resource, catalog) or resource.assumed_kinds()
+        for kind in _served_kinds(resource, discovered) or resource.assumed_kinds()
     )
 
 
-def _served_kinds(resource: Resource[Any], catalog: Catalog) -> list[ApiResource]:
+def _served_kinds(resource: Resource[Any], discovered: Discovered) -> list[ApiResource]:
     if not resource.kinds:
-        return [each for each in catalog.resources.values() if each.group == resource.group]
-    found = (catalog.resources.get((resource.group, kind)) for kind in resource.kinds)
+        return [each for each in discovered.resources.values() if each.group == resource.group]
+    found = (discovered.resources.get((resource.group, kind)) for kind in resource.kinds)
     return list(filter(None, found))
 
 
-def plan_for(system: System, settings: Settings, catalog: Catalog) -> Plan:
-    found = {each: _served_kinds(each, catalog) for each in system.resources(settings)}
+def plan_for(system: System, settings: Settings, discovered: Discovered) -> Plan:
+    found = {each: _served_kinds(each, discovered) for each in system.resources(settings)}
     if not any(found.get(resource) for resource in system.defining):
-        unsure = any(resource.group in catalog.failed for resource in system.defining)
+        unsure = any(resource.group in discovered.failed for resource in system.defining)
         return Plan(installed=None if unsure else False)
     plan = Plan(installed=True)
     for resource, kinds in found.items():
-        if not kinds and resource.group not in catalog.failed:
+        if not kinds and resource.group not in discovered.failed:
             plan.unserved.append(resource)
         elif not kinds and resource.optional:
             plan.undiscovered += [
@@ -79,7 +83,7 @@ def plan_for(system: System, settings: Settings, catalog: Catalog) -> Plan:
                     resource.group,
                     plural,
                     up=False,
-                    fault=catalog.failed[resource.group],
+                    fault=discovered.failed[resource.group],
                     optional_for=resource.optional_for,
                 )
                 for plural in resource.kinds.values()

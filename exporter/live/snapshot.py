@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 
 import msgspec
 
+from exporter.cluster.auth.credentials import Credentials
 from exporter.cluster.clock import Clock
 from exporter.cluster.connection import Connection
-from exporter.cluster.credentials import Credentials
 from exporter.cluster.discovery import Discovery
 from exporter.cluster.endpoint import Endpoint, Listing
 from exporter.cluster.errors import ClusterError
@@ -60,22 +60,24 @@ def take_snapshot(
 ) -> Snapshot:
     """Raises ClusterError if the cluster cannot be asked."""
     began = datetime.now(UTC).replace(microsecond=0)
-    with contextlib.closing(Connection(credentials, patient=True)) as connection:
-        catalog = Discovery(connection, wanted_groups(systems, settings), _TIMEOUT_SECONDS).read()
+    with contextlib.closing(Connection(credentials, retry_throttled=True)) as connection:
+        discovered = Discovery(
+            connection, wanted_groups(systems, settings), _TIMEOUT_SECONDS
+        ).read()
         cluster_uid = _cluster_uid(connection)
-    warnings = adopt_kinds(systems, catalog, lambda _: True)
-    plans = {system: plan_for(system, settings, catalog) for system in systems}
+    warnings = adopt_kinds(systems, discovered, lambda _: True)
+    plans = {system: plan_for(system, settings, discovered) for system in systems}
     reads = [(s, *each) for s, plan in plans.items() for each in plan.endpoints.items()]
     collectors = [_Collector(endpoint) for _, _, endpoint in reads]
     watchers = [
         Watcher(
             stream.description,
             endpoint,
-            Connection(credentials, patient=True),
+            Connection(credentials, retry_throttled=True),
             collector,
             _TIMEOUT_SECONDS,
             rediscover=lambda: None,
-            heralds_kinds=False,
+            triggers_discovery=False,
             clock=Clock(),
             optional=stream.resource.optional,
         )
@@ -92,7 +94,7 @@ def take_snapshot(
         else:
             failed.append(Failed(*_request(stream, endpoint), error=str(watcher.fault)))
     health = Health(
-        discovery_fault=discovery_fault(systems, settings, catalog),
+        discovery_fault=discovery_fault(systems, settings, discovered),
         installed={s.name: p.installed for s, p in plans.items() if p.installed is not None},
         watches=watches,
         warnings=warnings,
@@ -104,13 +106,13 @@ def take_snapshot(
         tuple(listed),
         tuple(failed),
         discovery=True,
-        failed_groups=tuple(sorted(catalog.served.failed_groups)),
+        failed_groups=tuple(sorted(discovered.served.failed_groups)),
         discovery_error=health.discovery_fault,
         cluster_uid=cluster_uid,
         server=credentials.current()[0].address,
     )
     items = (item for collector in collectors for item in collector.items)
-    return Snapshot(dump_text(heading, catalog.served, items), health)
+    return Snapshot(dump_text(heading, discovered.served, items), health)
 
 
 def _request(stream: Stream, endpoint: Endpoint) -> tuple[str, str, str, str, str]:

@@ -1,23 +1,25 @@
 """The types that every other package shares, and all that a system's module needs to import."""
 
 from exporter.model.families import Family, Sample
-from exporter.model.guides import Command, Explanation, Guide, Part, Section, kubectl
 from exporter.model.lenient import Lenient
-from exporter.model.selectors import LabelSelector
 from exporter.model.shapes import (
-    Condition,
-    Conditions,
     Count,
     DryRunReply,
     Keep,
     Metadata,
     Object,
     Shape,
-    TimedCondition,
-    TimedConditions,
     seconds,
 )
 from exporter.model.system import NAMESPACES, Option, Resource, Settings, System, View, judges
+from exporter.model.troubleshooting import (
+    Command,
+    Explanation,
+    Part,
+    Section,
+    Troubleshooting,
+    kubectl,
+)
 from exporter.model.verdicts import (
     Judgement,
     State,
@@ -35,16 +37,12 @@ from exporter.model.verdicts import (
 __all__ = [
     "NAMESPACES",
     "Command",
-    "Condition",
-    "Conditions",
     "Count",
     "DryRunReply",
     "Explanation",
     "Family",
-    "Guide",
     "Judgement",
     "Keep",
-    "LabelSelector",
     "Lenient",
     "Metadata",
     "Object",
@@ -58,8 +56,7 @@ __all__ = [
     "State",
     "Summary",
     "System",
-    "TimedCondition",
-    "TimedConditions",
+    "Troubleshooting",
     "Verdict",
     "View",
     "converged",

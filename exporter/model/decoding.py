@@ -6,10 +6,10 @@ from typing import Any, TypeVar, get_args
 
 import msgspec
 
-from exporter import limits
+from exporter.model import limits
 from exporter.model.lenient import Lenient
 from exporter.model.shapes import Object
-from exporter.text import encodable
+from exporter.util.text import encodable
 
 T = TypeVar("T")
 ObjectT = TypeVar("ObjectT", bound=Object)

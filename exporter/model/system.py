@@ -6,8 +6,8 @@ from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
 from exporter.model.discovery import ApiResource, ServedResources
 from exporter.model.families import Family
-from exporter.model.guides import Guide
 from exporter.model.shapes import Object
+from exporter.model.troubleshooting import Troubleshooting
 from exporter.model.verdicts import Judgement, Summary
 
 T = TypeVar("T")
@@ -82,7 +82,7 @@ class Resource(Generic[ObjectT]):
     selector: Option[str] | None = None
     unless: Option[bool] | None = None
     # Whether a change to one brings a new kind, so that discovery should look at once.
-    heralds_kinds: bool = False
+    triggers_discovery: bool = False
     # An object with a `fault` is `unknown`, and its verdict function is not called. Set this for
     # a function that can say more of such an object, and that calls `unreadable` itself.
     judge_unreadable: bool = False
@@ -218,7 +218,7 @@ class System:
     unreadable_reason: str = "Unreadable"
     # For a system whose resources depend on its flags: gives the system to run, or None for off.
     build: "Callable[[System, Settings], System | None] | None" = None
-    guide: Guide = field(default_factory=Guide)
+    troubleshooting: Troubleshooting = field(default_factory=Troubleshooting)
     # With one, `judged` grows as kinds are discovered, and the `kind` label always has its group.
     adopter: Adopter | None = None
 

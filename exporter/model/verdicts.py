@@ -47,7 +47,7 @@ class Summary(msgspec.Struct, frozen=True):
     # Faults that belong to no object. They fail a check of the whole cluster.
     problems: Sequence[str] = ()
     # Namespace -> the dead workload that should write the statuses there. "" is any namespace.
-    frozen_by: Mapping[str, str] = {}
+    dead_controller: Mapping[str, str] = {}
     # The roles of each replica that judgements name.
     roles: Mapping[str, str] = {}
 

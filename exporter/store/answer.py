@@ -9,12 +9,12 @@ import msgspec
 
 from exporter.model import Command, Object, State, Verdict, kubectl
 from exporter.model.shapes import rfc3339
-from exporter.text import encodable, percent
+from exporter.util.text import encodable, percent
 
 _RANK = {state: rank for rank, state in enumerate(State)}
 
 
-class Row(NamedTuple):
+class JudgedObject(NamedTuple):
     system: str
     # The value of the `kind` label: `api_kind`, with the group added if that is ambiguous.
     kind: str
@@ -29,7 +29,7 @@ class Row(NamedTuple):
     api_kind: str = ""
     ignored: bool = False
     # The dead workload that should write its status, or "".
-    frozen_by: str = ""
+    dead_controller: str = ""
     # The fields that were read of it.
     subject: Object = Object()
     # The labels that --object-label chose.
@@ -64,7 +64,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Answer:
     # Worst first.
-    rows: list[Row]
+    rows: list[JudgedObject]
     warnings: list[str]
     # Faults that belong to no object. In JSON they come first among the warnings.
     problems: list[str] = field(default_factory=list)

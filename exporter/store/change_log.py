@@ -4,11 +4,11 @@ import logging
 import time
 from collections.abc import Callable
 
-from exporter import limits
+from exporter.model import limits
 from exporter.store.history import Transition
 from exporter.store.store import Store
-from exporter.text import counted
-from exporter.threads import start_daemon
+from exporter.util.text import counted
+from exporter.util.threads import start_daemon
 
 log = logging.getLogger(__name__)
 

@@ -34,7 +34,7 @@ class Stream:
 
 
 class Feed:
-    """`Store.arrange` makes these. `feeds` is the store that holds all feeds of the system."""
+    """`Store.set_streams` makes these. `feeds` is the store that holds all feeds of the system."""
 
     def __init__(self, feeds: "SystemStore", stream: Stream) -> None:
         self.stream = stream

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from exporter import limits
-from exporter.model import Object, State, Verdict, seconds
+from exporter.model import Object, State, Verdict, limits, seconds
 from exporter.store.table import Key
 
 # An object that is first seen this soon after its creation was seen from its beginning.

@@ -8,8 +8,6 @@ from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
-from exporter import limits
-from exporter.caches import SizedCache
 from exporter.exposition.lines import Lines, label_name, render
 from exporter.model import (
     Family,
@@ -20,11 +18,13 @@ from exporter.model import (
     Summary,
     System,
     View,
+    limits,
     unknown,
     unreadable,
 )
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
-from exporter.text import clipped
+from exporter.util.caches import SizedCache
+from exporter.util.text import clipped
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from exporter.exposition.lines import header
 from exporter.model import Explanation, Family, Resource, Section, Settings, System
 from exporter.model.discovery import ServedResources
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
-from exporter.store.answer import Answer, Row
+from exporter.store.answer import Answer, JudgedObject
 from exporter.store.feed import Feed, Stream
 from exporter.store.history import Change, History, Transition, Unlogged
 from exporter.store.judging import as_exported
@@ -49,12 +49,12 @@ class Store:
         self._fixed_time: float | None = None
         self._unlogged = Unlogged()
 
-    def arrange(
+    def set_streams(
         self, system: System, streams: Collection[Stream], unserved: Collection[Resource[Any]] = ()
     ) -> dict[Stream, Feed]:
         """Have exactly these streams feed the system. The objects of any other are dropped."""
         with self._lock:
-            self._stores[system].arrange(streams, unserved)
+            self._stores[system].set_streams(streams, unserved)
             return dict(self._stores[system].feeds)
 
     def set_discovery(self, served: ServedResources | None) -> None:
@@ -124,16 +124,18 @@ class Store:
             warnings = [warning for store in stores for warning in store.summary.warnings]
             problems = [problem for store in stores for problem in store.summary.problems]
             roles = {pod: role for store in stores for pod, role in store.summary.roles.items()}
-        answer = Answer(sorted(rows, key=Row.worst_first), warnings, problems, roles)
+        answer = Answer(sorted(rows, key=JudgedObject.worst_first), warnings, problems, roles)
         self._cached_answer = (revision, answer)
         return answer
 
-    def explain(self, row: Row) -> Explanation:
+    def explain(self, row: JudgedObject) -> Explanation:
         """The object's parts and the commands to run next, of which the last shows it whole."""
         system = self.system_named(row.system)
         with self._lock:
             self._refreshed()
-            own = self._stores[system].consult(system.guide.explain, row.subject, row.verdict)
+            own = self._stores[system].consult(
+                system.troubleshooting.explain, row.subject, row.verdict
+            )
         sections, commands = own or Explanation()
         return Explanation([each for each in sections if each.parts], [*commands, row.command])
 
@@ -142,10 +144,10 @@ class Store:
             found = {store.system: store.overview() for store in self._refreshed()}
         return {system: section for system, section in found.items() if section and section.parts}
 
-    def keywords(self, row: Row) -> str:
+    def keywords(self, row: JudgedObject) -> str:
         return self._stores[self.system_named(row.system)].keywords(row.subject)
 
-    def changes(self, row: Row) -> tuple[Change, ...]:
+    def changes(self, row: JudgedObject) -> tuple[Change, ...]:
         key = (row.api_kind, row.group, row.namespace, row.name)
         with self._lock:
             return self._stores[self.system_named(row.system)].changes(key)

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from exporter.controllers import Workload
 from exporter.exposition.lines import Lines
 from exporter.exposition.runs import Exposition
+from exporter.kube.controllers import Workload
 from exporter.model import (
     Judgement,
     Object,
@@ -22,7 +22,7 @@ from exporter.model import (
 from exporter.model.discovery import ServedResources
 from exporter.model.families import OBJECTS
 from exporter.model.system import qualified
-from exporter.store.answer import Row
+from exporter.store.answer import JudgedObject
 from exporter.store.feed import Feed, Stream
 from exporter.store.history import Change, History
 from exporter.store.judging import Judge
@@ -81,7 +81,7 @@ class SystemStore:
         # In a list, since a system may give None.
         self._overview: list[Section | None] | None = None
 
-    def arrange(self, streams: Collection[Stream], unserved: Collection[Resource[Any]]) -> None:
+    def set_streams(self, streams: Collection[Stream], unserved: Collection[Resource[Any]]) -> None:
         for stream in self.feeds.keys() - streams:
             feed = self.feeds.pop(stream)
             feed.swap({})
@@ -153,21 +153,21 @@ class SystemStore:
     def overview(self) -> Section | None:
         """It is kept until something that it read has changed, and made again only on demand."""
         if self._overview is None:
-            make = self.system.guide.overview
+            make = self.system.troubleshooting.overview
             self._overview = [self._view.track(_OVERVIEW, self._judge.guarded, make, self._view)]
             self._view.clear_memo()
         return self._overview[0]
 
     def keywords(self, subject: Object) -> str:
         """This alone needs no lock."""
-        return self._judge.guarded(self.system.guide.keywords, subject) or ""
+        return self._judge.guarded(self.system.troubleshooting.keywords, subject) or ""
 
     def changes(self, key: Key) -> tuple[Change, ...]:
         judgement = self._judgements.get(key)
         return self.history.of(key, judgement.verdict) if self.history and judgement else ()
 
-    def rows(self) -> Iterator[Row]:
-        frozen_by = self.summary.frozen_by
+    def rows(self) -> Iterator[JudgedObject]:
+        dead_controller = self.summary.dead_controller
         for key, judgement in self._judgements.items():
             kind, group, namespace, name = key
             judged = self._kinds[kind, group]
@@ -175,7 +175,7 @@ class SystemStore:
             subject = self.tables[judged.resource].objects[key]
             labels = subject.metadata.labels or {}
             since, at_least = self._since(key, subject, judgement.verdict)
-            yield Row(
+            yield JudgedObject(
                 self.system.name,
                 judged.label,
                 namespace,
@@ -187,7 +187,9 @@ class SystemStore:
                 group=group,
                 api_kind=kind,
                 ignored=judgement.ignored,
-                frozen_by="" if is_workload else frozen_by.get(namespace, frozen_by.get("", "")),
+                dead_controller=""
+                if is_workload
+                else dead_controller.get(namespace, dead_controller.get("", "")),
                 subject=subject,
                 labels={each: labels[each] for each in self._object_labels if each in labels},
                 since=since,
@@ -201,7 +203,7 @@ class SystemStore:
             if deleted and verdict.reason in ("Terminating", "Deleting"):
                 own = seconds(deleted)
             else:
-                own = self._judge.guarded(self.system.guide.since, subject, verdict)
+                own = self._judge.guarded(self.system.troubleshooting.since, subject, verdict)
         if own and 0 < own <= self._now + _CLOCK_SKEW_SECONDS:
             return own, False
         changes = self.changes(key)

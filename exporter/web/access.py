@@ -15,8 +15,8 @@ import bcrypt
 import msgspec
 import yaml
 
-from exporter.files import FileVersions, file_versions
-from exporter.web.turns import Turns
+from exporter.util.files import FileVersions, file_versions
+from exporter.web.request_queue import RequestQueue
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ class WebConfig:
         self.users = users
         self._admitted: set[bytes] = set()
         self._salt = secrets.token_bytes(16)
-        self._hashing = Turns()
+        self._hashing = RequestQueue()
         self._refused: deque[bytes] = deque(maxlen=_REMEMBERED_REFUSALS)
 
     def inherit_logins(self, old: "WebConfig") -> None:

@@ -6,7 +6,7 @@ from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
 from exporter.model import State, System
-from exporter.store import Row, Store
+from exporter.store import JudgedObject, Store
 
 STATES = (*State, "superseded", "all")
 
@@ -45,21 +45,21 @@ class Filter:
         text = " ".join(map(str, texts)).casefold()
         return all(word in text for word in self.q.casefold().split())
 
-    def search(self, rows: list[Row], store: Store) -> list[Row]:
+    def search(self, rows: list[JudgedObject], store: Store) -> list[JudgedObject]:
         found = [row for row in rows if self.system in ("", row.system)]
         if not self.q.strip():
             return found
         return [row for row in found if self.finds(_searched(row, store))]
 
-    def has_state(self, row: Row) -> bool:
+    def has_state(self, row: JudgedObject) -> bool:
         return self.state in ("", "all", "superseded" if row.superseded else row.verdict.state)
 
-    def lists(self, row: Row) -> bool:
+    def lists(self, row: JudgedObject) -> bool:
         """With no state and no search, the page lists what is not in effect."""
         return self.has_state(row) if self.state or self.q.strip() else row.needs_attention
 
 
-def _searched(row: Row, store: Store) -> tuple[str, ...]:
+def _searched(row: JudgedObject, store: Store) -> tuple[str, ...]:
     system = store.system_named(row.system)
     return (
         *(system.name, system.title, f"{row.kind}/{row.name}", row.path),

@@ -3,10 +3,10 @@
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
-from exporter.store import Row, Store
+from exporter.store import JudgedObject, Store
 
 
-def object_url(row: Row) -> str:
+def object_url(row: JudgedObject) -> str:
     """Relative to the status page."""
     path = "/".join(quote(part, safe="") for part in (row.system, row.kind, row.name))
     return f"objects/{path}" + (f"?{urlencode({'namespace': row.namespace})}" * bool(row.namespace))

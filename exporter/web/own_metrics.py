@@ -7,9 +7,9 @@ from prometheus_client import CollectorRegistry, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from exporter import __version__
 from exporter.model import Family
 from exporter.model.health import Health
+from exporter.model.version import __version__
 
 _WATCH = ("system", "group", "resource")
 INSTALLED = Family(

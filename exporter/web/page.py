@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from exporter.model import Section, State
-from exporter.store import Row, Store
+from exporter.store import JudgedObject, Store
 from exporter.web.filters import STATES, Filter
 
 _ROWS_A_PAGE = 100
@@ -49,7 +49,7 @@ def status_page(store: Store, chosen: Filter) -> dict[str, Any]:
     }
 
 
-def _gaps_first(policies: list[Row]) -> list[str]:
+def _gaps_first(policies: list[JudgedObject]) -> list[str]:
     gaps: Counter[str] = Counter()
     for row in policies:
         gaps.update({name: int(not holds) for name, holds in (row.replicas or {}).items()})

@@ -1,13 +1,14 @@
-"""Turns a template into HTML. Whatever a template prints is escaped."""
+"""RequestQueue a template into HTML. Whatever a template prints is escaped."""
 
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from exporter import __version__, runbooks
+from exporter import runbooks
 from exporter.model import State
 from exporter.model.shapes import rfc3339
-from exporter.store import Row
-from exporter.text import duration, printable
+from exporter.model.version import __version__
+from exporter.store import JudgedObject
+from exporter.util.text import duration, printable
 from exporter.web.object_page import object_url
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def render(template: str, **given: Any) -> bytes:
     return _environment().get_template(template).render(given).encode(errors="replace")
 
 
-def _runbook(row: Row) -> str:
+def _runbook(row: JudgedObject) -> str:
     return runbooks.alert_for(row.system, row.kind, row.verdict.state, row.verdict.reason)
 
 

@@ -9,17 +9,17 @@ from urllib.parse import unquote
 
 from prometheus_client import generate_latest
 
-from exporter import limits
 from exporter.exposition.blocks import Block, compress
+from exporter.model import limits
 from exporter.model.health import Health
 from exporter.store import Answer, Store
-from exporter.text import printable
+from exporter.util.text import printable
 from exporter.web.filters import Filter
 from exporter.web.object_page import object_page
 from exporter.web.own_metrics import own_registry
 from exporter.web.page import status_page
 from exporter.web.rendering import render
-from exporter.web.turns import BusyError, Turns
+from exporter.web.request_queue import BusyError, RequestQueue
 
 PROBES = ("/healthz", "/readyz")
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -57,7 +57,7 @@ class Routes:
         self._demo = demo
         self._registry = own_registry(health, dropped_log_lines)
         # Pages are made one at a time, so that many readers cost no more memory than one.
-        self._rendering = Turns()
+        self._rendering = RequestQueue()
         self._last_json: tuple[object, Response] | None = None
 
     def answer(self, path: str, query: str) -> Response:

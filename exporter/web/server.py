@@ -15,13 +15,13 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any
 from urllib.parse import urlsplit
 
-from exporter import limits
 from exporter.descriptors import most_connections
 from exporter.exposition.blocks import as_gzip, as_text
-from exporter.threads import ThreadLimitError, start_daemon
+from exporter.model import limits
+from exporter.util.threads import ThreadLimitError, start_daemon
 from exporter.web.access import Access, WebConfig
+from exporter.web.request_queue import BusyError
 from exporter.web.routes import PROBES, Response, Routes, plain
-from exporter.web.turns import BusyError
 
 log = logging.getLogger(__name__)
 

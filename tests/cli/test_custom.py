@@ -9,8 +9,8 @@ import sys
 import pytest
 import yaml
 
-from exporter import limits
 from exporter.demo import objects as make
+from exporter.model import limits
 from tests.cli.in_process import invoke
 from tests.cli.test_errors import assert_refused
 from tests.support import edit, ignoring

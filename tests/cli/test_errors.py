@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from exporter import limits
+from exporter.model import limits
 from tests.cli.in_process import invoke
 from tests.support import scenario
 from tools.rig.exporter import run

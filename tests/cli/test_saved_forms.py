@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from exporter import limits
 from exporter.demo import objects as make
 from exporter.dumps import read_dump
-from exporter.model.selectors import Selector
+from exporter.kube.selectors import Selector
+from exporter.model import limits
 from tests.cli.in_process import invoke
 from tests.cli.test_errors import assert_refused
 from tests.support import edit, load, new_store, scenario, scrape

@@ -1,5 +1,6 @@
 """What `check` is asked about, and how it prints that."""
 
+import contextlib
 import json
 import os
 import pty
@@ -116,8 +117,12 @@ def test_on_a_terminal_the_problems_come_last(saved):
     ours, terminal = pty.openpty()
     command = [*COMMAND, "check", "-f", file]
     subprocess.run(command, stdout=terminal, stderr=terminal, env=clean_environment())
-    shown = os.read(ours, 65536).decode().splitlines()
-    os.close(ours)
     os.close(terminal)
+    printed = b""
+    with contextlib.suppress(OSError):  # Linux ends a closed terminal's output with an error.
+        while chunk := os.read(ours, 65536):
+            printed += chunk
+    os.close(ours)
+    shown = printed.decode().splitlines()
     assert "half" in shown[-4]
     assert shown[-1] == "30 of 31 objects converged; 1 degraded"

@@ -2,9 +2,9 @@ from functools import partial
 
 import pytest
 
+from exporter.cluster.auth.credentials import Credentials
+from exporter.cluster.auth.kubeconfig import load_context
 from exporter.cluster.connection import Connection
-from exporter.cluster.credentials import Credentials
-from exporter.cluster.kubeconfig import load_context
 from tests.support import MOCKED_SERVER, minimal_kubeconfig
 
 

@@ -16,11 +16,11 @@ import pytest
 import trustme
 import yaml
 
+from exporter.cluster.auth.credentials import Credentials
+from exporter.cluster.auth.errors import CredentialsError
+from exporter.cluster.auth.kubeconfig import load_context
+from exporter.cluster.auth.proxies import proxy_for
 from exporter.cluster.connection import Connection
-from exporter.cluster.credentials import Credentials
-from exporter.cluster.errors import ClusterError
-from exporter.cluster.kubeconfig import load_context
-from exporter.cluster.proxies import proxy_for
 from tests.cli.test_errors import config
 
 ECHO = """#!/bin/sh
@@ -111,7 +111,7 @@ def test_a_rotated_refresh_token_is_saved_for_kubectl(server, credentials, tmp_p
 
 def test_no_refresh_token_is_spent_while_the_file_is_locked(server, credentials, tmp_path):
     (tmp_path / "config.lock").touch()
-    with pytest.raises(ClusterError, match=r"config\.lock"):
+    with pytest.raises(CredentialsError, match=r"config\.lock"):
         credentials(oidc(server)).current()
     assert server.valid == "first"
 
@@ -120,7 +120,7 @@ def test_an_intermediate_authority_is_accepted_and_a_429_is_tried_again(server, 
     loaded = credentials(
         None, {"server": server.url, "certificate-authority-data": server.authority}
     )
-    with Connection(loaded, patient=True).get("/busy", 5) as reply:
+    with Connection(loaded, retry_throttled=True).get("/busy", 5) as reply:
         assert (reply.status, server.requests) == (200, 4)
 
 
@@ -148,7 +148,7 @@ def test_a_plugin_gets_the_authority_from_its_file(credentials, tmp_path):
 
 @pytest.mark.parametrize(("mode", "token"), [("IfAvailable", "typed"), ("Never", "issued")])
 def test_a_plugin_gets_the_terminal_as_its_mode_says(credentials, monkeypatch, mode, token):
-    with pytest.raises(ClusterError, match="there is no terminal"):
+    with pytest.raises(CredentialsError, match="there is no terminal"):
         credentials(plugin(interactiveMode="Always"))
     ours, terminal = pty.openpty()
     earlier = os.dup(0)

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from exporter import limits
 from exporter.demo import objects as make
+from exporter.model import limits
 from tests.faults.healing import SELDON, assert_heals, models_down
 from tests.support import EVERYONE, edit, gatekeeper_fleet
 from tests.tables.gatekeeper import pod_status

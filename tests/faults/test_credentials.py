@@ -15,12 +15,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from exporter import limits
+from exporter.cluster.auth.credentials import Credentials
+from exporter.cluster.auth.errors import CredentialsError
+from exporter.cluster.auth.kubeconfig import load_context
 from exporter.cluster.connection import Connection
-from exporter.cluster.credentials import Credentials
 from exporter.cluster.errors import ClusterError
-from exporter.cluster.kubeconfig import load_context
 from exporter.demo import objects as make
+from exporter.model import limits
 from tests.faults.healing import MODELS, SELDON, assert_heals, models_down, status
 from tools.rig.exporter import run
 from tools.rig.process import eventually
@@ -141,7 +142,7 @@ def test_a_plugin_that_hangs_is_ended_at_its_limit(cluster, plugin, tmp_path, mo
     plugin.answers("hang")
     config = cluster.server.kubeconfig(tmp_path / "k", plugin.user)
     credentials = Credentials(partial(load_context, str(config), None))
-    with pytest.raises(ClusterError, match="limit of 1 s"):
+    with pytest.raises(CredentialsError, match="limit of 1 s"):
         get_models(credentials)
     eventually(lambda: has_ended(plugin.child()))
     plugin.answers(token=cluster.server.tokens["reader"])

@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from exporter import limits
 from exporter.demo import objects as make
+from exporter.model import limits
 from tests.faults.healing import MODELS, SELDON, assert_heals, models_down, status, watching_models
 from tests.support import edit
 from tools.rig.crds import CRDS

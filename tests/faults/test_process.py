@@ -15,12 +15,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from exporter import limits
+from exporter.cluster.auth.credentials import Credentials
+from exporter.cluster.auth.kubeconfig import load_context
 from exporter.cluster.connection import Connection
-from exporter.cluster.credentials import Credentials
 from exporter.cluster.errors import ClusterError
-from exporter.cluster.kubeconfig import load_context
 from exporter.demo import objects as make
+from exporter.model import limits
 from tests.faults.healing import MODELS, SELDON, assert_heals, models_down, watching_models
 from tools.rig.exporter import COMMAND
 from tools.rig.process import clean_environment, direct_session, eventually

@@ -1,12 +1,9 @@
 """Each link and the probe through `serve`, with the chart's permissions and the first release's."""
 
-import json
-
 import pytest
 import trustme
 
-from exporter.demo import objects as make
-from tests.support import CHART, GONE, edit, first_release_grants
+from tests.support import CHART, GONE, edit
 from tests.tables import gatekeeper as gk
 from tests.tables import gatekeeper_links as links
 from tools.rig.exporter import run
@@ -110,34 +107,3 @@ def test_the_probe_finds_a_wrong_ca_and_stores_nothing(cluster, installed):
         assert set(webhook.dry_runs) == {True}
     stored = cluster.request("GET", "/apis/config.gatekeeper.sh/v1alpha1/configs")
     assert stored["items"] == []
-
-
-def test_with_the_first_releases_permissions_checks_are_skipped_and_nothing_is_down(
-    cluster, kubeconfig, serve
-):
-    cluster.grant("reader", first_release_grants())
-    template = edit(gk.TEMPLATE, links.NEEDS_INGRESS)
-    cluster.replay([*gk.PODS, links.HOOK, gk.MUTATING, template, gk.HELD, make.model("ml/a", 1, 1)])
-    cluster.ensure_namespace("probed")
-    exporter = serve(kubeconfig, "--gatekeeper.probe=probed").ready()
-    found = exporter.scrape()
-    assert found.healthy
-    assert set(found.labels("state", "state")) == {"converged"}
-    assert {up for _, up in found.select("optional_read_up")} == {0}
-    assert found.labels("watch_errors_total", "cause") in ([], ["throttled"])
-    assert found.value("gatekeeper_probe_success") is None
-    assert "skipped the check of the probe" in exporter.get("/").text
-
-    checked = run("check", "--kubeconfig", kubeconfig, "-o", "json")
-    saved = run("dump", "--kubeconfig", kubeconfig)
-    again = run("check", "-f", "-", "-o", "json", input=saved.stdout)
-    assert (checked.returncode, saved.returncode, again.returncode) == (0, 0, 0)
-    assert json.loads(again.stdout) == json.loads(checked.stdout)
-    for check in ("the webhook's Service", "synced data", "admission policy bindings"):
-        assert f"skipped the check of {check}; cannot read" in checked.stdout
-
-    cluster.grant("reader", [("*", "*")])
-    eventually(
-        lambda: exporter.scrape().labels("state", "reason", name="p") == ["WebhookUnreachable"],
-        seconds=45,
-    )

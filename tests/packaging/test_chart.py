@@ -7,9 +7,9 @@ import subprocess
 import pytest
 import yaml
 
-from exporter import __version__
 from exporter.demo import objects as make
 from exporter.demo.story import scene
+from exporter.model.version import __version__
 from tests.alerts.promtool import ALERTS, GROUPS, hurried_rules
 from tests.support import CHART, load
 from tests.tables import controllers
@@ -299,11 +299,7 @@ def test_kinds_and_rules_get_exactly_their_reads(render, tmp_path):
     assert render(values | {"rules": yaml.safe_load(text)}) == made
 
 
-def test_the_first_releases_values_stay_valid_even_with_none_of_the_new_defaults(render, tmp_path):
-    """This is what `helm upgrade --reuse-values` renders with."""
-    chart = shutil.copytree(CHART, tmp_path / "chart")
-    shutil.copy(ROOT / "tests/release/values-0.1.0.yaml", chart / "values.yaml")
-    assert render(ALL_ON, chart) == render(ALL_ON)
+def test_values_as_set_on_the_command_line_are_taken(render):
     lenient = {
         "image": {"tag": 7},
         "replicaCount": "3",

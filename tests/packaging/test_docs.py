@@ -6,10 +6,9 @@ import re
 
 import pytest
 
-from exporter import limits
 from exporter.cli import command
 from exporter.demo.story import scene
-from exporter.model import State
+from exporter.model import State, limits
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
 from exporter.systems import SYSTEMS
 from exporter.web import own_metrics
@@ -70,7 +69,7 @@ def test_the_docs_the_cases_and_the_source_have_the_same_rows(system):
         (node.func.id, node.args[0].value)
         for file in (
             *ROOT.glob(f"exporter/systems/{system}/*.py"),
-            *ROOT.glob(f"exporter/{system}.py"),
+            *ROOT.glob(f"exporter/kube/{system}.py"),
         )
         for node in ast.walk(ast.parse(file.read_text()))
         if isinstance(node, ast.Call)

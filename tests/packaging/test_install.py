@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from exporter import __version__
+from exporter.model.version import __version__
 from tools.setup import ROOT
 
 pytestmark = pytest.mark.programs

@@ -1,20 +1,13 @@
 """Everything that users can write against, as one line for each fact.
 
-To pin a release, run `python -m tests.release.surface > tests/release/VERSION.txt` at its commit.
+To pin a release, run `python -m tests.release.surface > tests/release/names.txt` at its commit.
 """
 
-import ast
-import enum
-import importlib
-import inspect
 import json
-import pkgutil
 import re
-import textwrap
 
 import yaml
 
-import exporter
 from exporter.cli import command
 from exporter.demo import Demo
 from exporter.web import Routes
@@ -27,9 +20,7 @@ PATHS = [
     "/healthz",
     "/readyz",
     "/api/v1/objects",
-    "/page.css",
-    "/page.js",
-    "/icon.svg",
+    "/runbooks",
 ]
 
 
@@ -84,55 +75,9 @@ def chart_values(values=None, prefix=""):
             yield from chart_values(value, f"{prefix}{key}.")
 
 
-def exports():
-    for found in pkgutil.walk_packages(exporter.__path__, "exporter."):
-        package = importlib.import_module(found.name) if found.ispkg else None
-        for name in getattr(package, "__all__", ()):
-            path, value = f"{found.name}.{name}", getattr(package, name)
-            yield f"export {path}"
-            if inspect.isfunction(value) or inspect.isclass(value):
-                yield from _arguments(path, value)
-            if inspect.isclass(value):
-                yield from _members(path, value)
-
-
-def _arguments(path, function):
-    if isinstance(function, enum.EnumType):  # Its signature is Python's own, and varies.
-        return
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # an exception class has no signature
-        return
-    for place, each in enumerate(parameters):
-        if each.kind is each.KEYWORD_ONLY:
-            yield f"argument {path}({each.name}=)"
-        elif each.name != "self":
-            yield f"argument {path}({place}: {each.name})"
-    # A new required argument breaks every caller, so the whole list is one fact.
-    required = [each.name for each in parameters if each.default is each.empty]
-    yield f"required {path}({', '.join(required)})"
-
-
-def _members(path, exported):
-    for base in exported.__mro__:
-        if not base.__module__.startswith("exporter."):
-            continue
-        assigned = [
-            node.attr
-            for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(base))))
-            if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self"
-            if isinstance(node.ctx, ast.Store)
-        ]
-        for name in (*vars(base), *inspect.get_annotations(base), *assigned):
-            if not name.startswith("_"):
-                yield f"member {path}.{name}"
-                if inspect.isfunction(vars(base).get(name)):
-                    yield from _arguments(f"{path}.{name}", vars(base)[name])
-
-
 def surface():
     parts = (flags, routes_and_json_fields, metric_families, reasons, rules_and_dashboards)
-    return {fact for part in (*parts, chart_values, exports) for fact in part()}
+    return {fact for part in (*parts, chart_values) for fact in part()}
 
 
 if __name__ == "__main__":

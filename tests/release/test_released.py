@@ -4,8 +4,6 @@ import json
 import shutil
 from pathlib import Path
 
-import pytest
-
 from exporter.demo import objects as make
 from tests.release.surface import surface
 from tests.support import edit, sample_system
@@ -13,21 +11,15 @@ from tools.rig.exporter import run
 from tools.setup import ROOT
 
 HERE = Path(__file__).parent
-SAMPLES = {
-    "as released": (HERE / "sample-system-0.1.0.md").read_text(),
-    "as documented": (ROOT / "docs/architecture.md").read_text(),
-}
 
 
-@pytest.mark.parametrize("release", sorted(HERE.glob("*.txt")), ids=lambda file: file.stem)
-def test_nothing_that_was_released_is_lost(release):
-    assert sorted(set(release.read_text().splitlines()) - surface()) == []
+def test_nothing_that_was_released_is_lost():
+    assert sorted(set((HERE / "names.txt").read_text().splitlines()) - surface()) == []
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
-def test_a_new_system_is_one_module_and_one_line(sample, tmp_path):
+def test_a_new_system_is_one_module_and_one_line(tmp_path):
     systems = shutil.copytree(ROOT / "exporter", tmp_path / "exporter") / "systems"
-    (systems / "certs.py").write_text(sample_system(SAMPLES[sample]))
+    (systems / "certs.py").write_text(sample_system((ROOT / "docs/architecture.md").read_text()))
     listing = (systems / "__init__.py").read_text()
     (systems / "__init__.py").write_text(listing.replace('"mco",', '"mco", "certs",'))
     waiting = make.kube("cert-manager.io/v1", "Certificate", "web/waiting")

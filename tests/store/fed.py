@@ -24,7 +24,7 @@ class Fed:
         for system in self.store.systems:
             resources = [r for r in system.resources(self.store.settings) if not r.dry_run]
             streams = [Stream(r, k, k) for r in resources for g, k in kinds if r.covers(g, k)]
-            for stream, feed in self.store.arrange(system, streams).items():
+            for stream, feed in self.store.set_streams(system, streams).items():
                 self.feeds[stream.resource.group, stream.kind] = feed
         if listed:
             self.relist([])

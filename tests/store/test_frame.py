@@ -7,10 +7,11 @@ from dataclasses import replace
 import pytest
 
 from exporter import model
-from exporter.cli.outcome import assess
-from exporter.cli.selection import Selection
-from exporter.cli.targets import parse_targets
+from exporter.check.assessment import assess
+from exporter.check.selection import Selection
+from exporter.check.targets import parse_targets
 from exporter.demo import objects as make
+from exporter.kube.conditions import Conditions
 from exporter.model.health import Health
 from exporter.store import Store, Stream
 from exporter.systems import SYSTEMS, build_systems
@@ -21,7 +22,7 @@ from tools.setup import ROOT
 
 
 class Cluster(model.Object, frozen=True):
-    status: model.Conditions = model.Conditions()
+    status: Conditions = Conditions()
 
 
 CLUSTERS = model.Resource("db.example", {"Cluster": "clusters"}, Cluster)
@@ -110,7 +111,11 @@ def test_an_overview_is_kept_until_what_it_read_changes_or_its_time_comes():
         parts = [model.Part(None, (name,)) for name in sorted(names)]
         return model.Section("Clusters", ("Name",), parts, "late" * view.has_passed(100))
 
-    fed = fed_with([cluster("a")], {CLUSTERS: by_readiness}, guide=model.Guide(overview=overview))
+    fed = fed_with(
+        [cluster("a")],
+        {CLUSTERS: by_readiness},
+        troubleshooting=model.Troubleshooting(overview=overview),
+    )
 
     def at(seconds):
         fed.store.set_time(seconds)
@@ -124,8 +129,12 @@ def test_an_overview_is_kept_until_what_it_read_changes_or_its_time_comes():
 
 
 def test_keywords_that_raise_cost_no_object_its_place_in_a_search():
-    guide = model.Guide(keywords=lambda subject: {"a": "needle"}[subject.metadata.name])
-    store = fed_with([cluster("a"), cluster("needle")], {CLUSTERS: by_readiness}, guide=guide).store
+    troubleshooting = model.Troubleshooting(
+        keywords=lambda subject: {"a": "needle"}[subject.metadata.name]
+    )
+    store = fed_with(
+        [cluster("a"), cluster("needle")], {CLUSTERS: by_readiness}, troubleshooting=troubleshooting
+    ).store
     found = Filter("needle").search(store.answer().rows, store)
     assert [row.name for row in found] == ["a", "needle"]
 
@@ -206,7 +215,7 @@ def test_the_work_of_the_first_lists_is_linear_in_kinds():
         resource = replace(CLUSTERS, kinds={})
         system = model.System("own", "Own", {resource: by_readiness})
         store, events = Store([system], model.Settings()), []
-        feeds = store.arrange(system, [Stream(resource, f"K{n}", "ks") for n in range(kinds)])
+        feeds = store.set_streams(system, [Stream(resource, f"K{n}", "ks") for n in range(kinds)])
         sys.setprofile(lambda *_: events.append(1))
         try:
             for feed in feeds.values():

@@ -5,8 +5,8 @@ import logging
 
 import pytest
 
-from exporter import limits
 from exporter.demo import objects as make
+from exporter.model import limits
 from exporter.store.change_log import ChangeLog
 from tests.store.fed import Fed
 from tests.support import edit, load, scrape

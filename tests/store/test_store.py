@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from exporter import limits
 from exporter.demo import objects as make
 from exporter.exposition import lines
-from exporter.model import Settings, shapes
+from exporter.model import Settings, limits, shapes
 from exporter.store import Store, judging
 from exporter.systems import SYSTEMS
 from exporter.systems.kanister import targets

@@ -106,7 +106,7 @@ def test_what_each_reply_to_the_probe_proves(code, message, hook, others, succes
     probe = Stream(PROBE, "Config", "configs", "payments")
     streams = [feed.stream for feed in fed.feeds.values()]
     reply = DryRunReply(metadata=Metadata(name="convergence-probe"), code=code, message=message)
-    store.arrange(store.systems[0], [*streams, probe])[probe].load([reply])
+    store.set_streams(store.systems[0], [*streams, probe])[probe].load([reply])
     fed.relist(items)
     assert scrape(store).value("gatekeeper_probe_success") == success
     assert verdict_of(store, "p").reason == ("WebhookUnreachable" if success == 0 else "Enforced")

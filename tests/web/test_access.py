@@ -11,7 +11,7 @@ import pytest
 import requests
 import trustme
 
-from exporter import limits
+from exporter.model import limits
 from exporter.web import Access, WebConfigError
 from tests.support import load, minimal_kubeconfig
 from tools.rig.monitoring import Prometheus, job

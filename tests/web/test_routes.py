@@ -6,9 +6,10 @@ import re
 
 import pytest
 
-from exporter import limits, runbooks
+from exporter import runbooks
 from exporter.demo import Demo
 from exporter.exposition.blocks import as_text
+from exporter.model import limits
 from exporter.model.health import Health
 from exporter.web import Routes
 from exporter.web.object_page import object_url

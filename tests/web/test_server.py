@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from exporter import limits
 from exporter.demo import objects as make
+from exporter.model import limits
 from tests.support import load
 from tools.rig.process import direct_session, eventually
 from tools.rig.scrape import Scrape

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import yaml
 
-from exporter import controllers
 from exporter.cluster.errors import Cause
+from exporter.kube import controllers
 from exporter.model import Family
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
 from exporter.systems import SYSTEMS

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 from exporter.model import (
     Explanation,
-    Guide,
     Option,
     Settings,
     State,
     System,
+    Troubleshooting,
     Verdict,
     View,
     kubectl,
 )
 from exporter.model.system import NAMED, qualified
-from exporter.systems.custom.adoption import KindAdopter
-from exporter.systems.custom.result import Result
+from exporter.systems.custom.kind_selection import KindSelection
+from exporter.systems.custom.objects import CustomObject
 
 KINDS = Option[tuple[str, ...]](
     "--kind",
@@ -37,11 +37,11 @@ def _build(system: System, settings: Settings) -> System | None:
         from exporter.systems.custom.rules import read_rules
 
         rules = settings.loaded(RULES, read_rules)
-    adopter = KindAdopter(settings[KINDS], rules, settings)
+    adopter = KindSelection(settings[KINDS], rules, settings)
     return replace(system, judged=adopter.judged, adopter=adopter)
 
 
-def _explain(result: Result, verdict: Verdict, view: View) -> Explanation:
+def _explain(result: CustomObject, verdict: Verdict, view: View) -> Explanation:
     if verdict.state is State.CONVERGED:
         return Explanation()
     name, namespace = result.metadata.name, result.metadata.namespace
@@ -55,7 +55,7 @@ SYSTEM = System(
     judged={},
     options=(KINDS, RULES),
     build=_build,
-    guide=Guide(
+    troubleshooting=Troubleshooting(
         explain=_explain,
         since=lambda result, _: result.since,
         final_reasons=frozenset({"Failed"}),

@@ -6,17 +6,9 @@ Operators are untidy, so a field of another type is passed over and spoils nothi
 from collections.abc import Callable
 from typing import Any
 
-from exporter.model import (
-    Object,
-    converged,
-    degraded,
-    failed,
-    progressing,
-    quoting,
-    unknown,
-)
+from exporter.model import Object, converged, degraded, failed, progressing, quoting, unknown
 from exporter.model.shapes import parse_time
-from exporter.systems.custom.result import Finding, Plain
+from exporter.systems.custom.objects import Plain, TimedVerdict
 
 _GOOD = frozenset(
     {
@@ -29,10 +21,10 @@ _BAD_ENDINGS = ("Degraded", "Failure", "Error", "Failed")
 # Passing over a `false` that is spelled another way would make a failed object converged.
 _STATUSES = {"true": "True", "false": "False"}
 
-NO_STATUS = Finding(progressing("NoStatus", "the operator has not reported on it"))
+NO_STATUS = TimedVerdict(progressing("NoStatus", "the operator has not reported on it"))
 
 
-def decide(subject: Object, plain: Plain) -> Finding:
+def decide(subject: Object, plain: Plain) -> TimedVerdict:
     if early := before_status(subject, plain):
         return early
     spec, status = _mapping(plain, "spec"), _mapping(plain, "status")
@@ -48,38 +40,40 @@ def decide(subject: Object, plain: Plain) -> Finding:
         progress = min(available / desired, 1) if desired else 1
 
     if found := _first(conditions, _is_final):
-        return Finding(failed("Failed", _says(found), progress), _since(found))
+        return TimedVerdict(failed("Failed", _says(found), progress), _since(found))
     if found := _first(conditions, _is_bad):
-        return Finding(degraded("Degraded", _says(found), progress), _since(found))
+        return TimedVerdict(degraded("Degraded", _says(found), progress), _since(found))
     if found := _first(good, lambda each: each["status"] == "False"):
-        return Finding(degraded("NotReady", _says(found), progress), _since(found))
+        return TimedVerdict(degraded("NotReady", _says(found), progress), _since(found))
     if found := _first(conditions, _is_under_way):
-        return Finding(progressing("Reconciling", _says(found), progress), _since(found))
+        return TimedVerdict(progressing("Reconciling", _says(found), progress), _since(found))
     if desired is not None and available is not None:
         count = f"{available} of {desired} replicas available"
         if available < desired:
-            return Finding(degraded("PartiallyAvailable", count, progress))
+            return TimedVerdict(degraded("PartiallyAvailable", count, progress))
         if updated is not None and updated < desired:
-            return Finding(progressing("RollingOut", f"{count}, {updated} updated", progress))
+            return TimedVerdict(progressing("RollingOut", f"{count}, {updated} updated", progress))
     if good:
-        return Finding(converged("Ready", _says(good[0])))
+        return TimedVerdict(converged("Ready", _says(good[0])))
     cause = "it has no Ready condition or the like, so its kind needs a rule"
-    return Finding(unknown("NoConvention", f"{cause}: write `current` for it in a --rules file"))
+    return TimedVerdict(
+        unknown("NoConvention", f"{cause}: write `current` for it in a --rules file")
+    )
 
 
-def before_status(subject: Object, plain: Plain) -> Finding | None:
+def before_status(subject: Object, plain: Plain) -> TimedVerdict | None:
     """The rows that come before a rule's expressions too."""
     spec, status = _mapping(plain, "spec"), _mapping(plain, "status")
     if subject.metadata.deletion_timestamp:
-        return Finding(progressing("Terminating", "it is being deleted"))
+        return TimedVerdict(progressing("Terminating", "it is being deleted"))
     for field in ("suspend", "paused"):
         if spec.get(field) is True:
-            return Finding(progressing("Paused", f"spec.{field} is true"))
+            return TimedVerdict(progressing("Paused", f"spec.{field} is true"))
     generation = subject.metadata.generation
     for holder in (status, *(each for each in _conditions(status) if each["type"] in _GOOD)):
         if 0 < (observed := _observed(holder)) < generation:
             detail = f"the status is about generation {observed} of {generation}"
-            return Finding(progressing("StatusStale", detail))
+            return TimedVerdict(progressing("StatusStale", detail))
     return None
 
 

@@ -9,11 +9,19 @@ from typing import Any
 import msgspec
 import yaml
 
-from exporter import limits
-from exporter.model import Object, converged, degraded, failed, progressing, quoting, unknown
+from exporter.model import (
+    Object,
+    converged,
+    degraded,
+    failed,
+    limits,
+    progressing,
+    quoting,
+    unknown,
+)
 from exporter.model.system import SettingsError, qualified
 from exporter.systems.custom.conventions import NO_STATUS, before_status
-from exporter.systems.custom.result import Finding, Plain
+from exporter.systems.custom.objects import Plain, TimedVerdict
 
 
 class _Entry(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
@@ -49,27 +57,29 @@ class Rule:
                 except RuntimeError as error:
                     raise ValueError(f"{name}: {_cause(str(error))}") from None
 
-    def decide(self, subject: Object, plain: Plain) -> Finding:
+    def decide(self, subject: Object, plain: Plain) -> TimedVerdict:
         if early := before_status(subject, plain):
             return early
         try:
             return self._evaluate(self._environment.Activation(plain))
         except _EvaluationError as error:
-            return Finding(unknown("RuleError", str(error))) if plain.get("status") else NO_STATUS
+            return (
+                TimedVerdict(unknown("RuleError", str(error))) if plain.get("status") else NO_STATUS
+            )
 
-    def _evaluate(self, variables: Any) -> Finding:
+    def _evaluate(self, variables: Any) -> TimedVerdict:
         holds = next((name for name in _EXPRESSIONS[:4] if self._value(name, variables, bool)), "")
         share = self._value("progress", variables, float, int)
         progress = min(max(share, 0), 1) if share is not None and math.isfinite(share) else None
         sentence = f"its rule's {holds} is true" if holds else "none of its rule's tests is true"
         detail = quoting(sentence, self._value("message", variables, str) or "")
         if holds == "current":
-            return Finding(converged("Ready", detail, 1 if progress is None else progress))
+            return TimedVerdict(converged("Ready", detail, 1 if progress is None else progress))
         if holds == "failed":
-            return Finding(failed("Failed", detail, progress))
+            return TimedVerdict(failed("Failed", detail, progress))
         if holds == "degraded":
-            return Finding(degraded("Degraded", detail, progress))
-        return Finding(progressing("Reconciling", detail, progress))
+            return TimedVerdict(degraded("Degraded", detail, progress))
+        return TimedVerdict(progressing("Reconciling", detail, progress))
 
     def _value(self, name: str, variables: Any, *types: type) -> Any:
         if name not in self._programs:

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from exporter.controllers import controller, selector_option, with_controllers
+from exporter.kube.controllers import controller, selector_option, with_controllers
 from exporter.model import Settings, System, judges
 from exporter.systems.gatekeeper.data import judge_sync_set
-from exporter.systems.gatekeeper.guide import GUIDE
 from exporter.systems.gatekeeper.metrics import FAMILIES, judge, summarize
 from exporter.systems.gatekeeper.resources import (
     ADMISSION_POLICIES,
@@ -24,6 +23,7 @@ from exporter.systems.gatekeeper.resources import (
     WEBHOOK_SELECTOR,
     WEBHOOKS,
 )
+from exporter.systems.gatekeeper.troubleshooting import TROUBLESHOOTING
 
 
 def _add_probe(system: System, settings: Settings) -> System:
@@ -63,6 +63,6 @@ _POLICIES = System(
     summarize=summarize,
     unreadable_reason="UnreadableStatus",
     build=_add_probe,
-    guide=GUIDE,
+    troubleshooting=TROUBLESHOOTING,
 )
 SYSTEM = with_controllers(_POLICIES, _DEPLOYMENTS)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from exporter.caches import SizedCache
 from exporter.systems.gatekeeper.policy_shapes import ConstraintSpec, ScopedAction
+from exporter.util.caches import SizedCache
 
 ADMISSION_POLICY_POINT = "vap.k8s.io"
 NO_ACTION = "none"

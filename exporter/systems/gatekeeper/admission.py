@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from exporter.model import Verdict, View, failed
-from exporter.systems.gatekeeper.fleet import AUDIT, read_fleet
 from exporter.systems.gatekeeper.hooks import read_registration
 from exporter.systems.gatekeeper.probe import read_probe
-from exporter.systems.gatekeeper.reach import read_reach
+from exporter.systems.gatekeeper.reachability import read_reachability
+from exporter.systems.gatekeeper.replicas import AUDIT, read_replicas
 from exporter.systems.gatekeeper.resources import AUDIT_ONLY, VALIDATING, Webhook
 
 
@@ -22,13 +22,13 @@ class Admission:
 
 def read_admission(view: View, webhook: Webhook) -> Admission:
     """One shared value, so that thousands of policies each record a single read."""
-    fleet = view.shared(read_fleet)
+    replicas = view.shared(read_replicas)
     role = AUDIT if view.settings[AUDIT_ONLY] else webhook.role
-    if not fleet or not fleet.expected[role]:
+    if not replicas or not replicas.expected[role]:
         return Admission(role, {}, failed("NoReadyReplicas", f"no {role} replica is Ready", 0))
     if role == AUDIT:
-        return Admission(role, dict.fromkeys(fleet.expected[role], ""), None)
-    reach = view.shared(read_reach, webhook)
+        return Admission(role, dict.fromkeys(replicas.expected[role], ""), None)
+    reach = view.shared(read_reachability, webhook)
     remarks = [
         f"the namespaceSelector of {hook.name} cannot be read, so it was not checked: {why}"
         for hook in reach.hooks
@@ -48,7 +48,7 @@ def _outage(view: View, webhook: Webhook) -> Verdict | None:
             )
         detail = f"the API server does not call the {webhook.role}: {fix}"
         return failed("WebhookUnregistered", detail, 0)
-    reach = view.shared(read_reach, webhook)
+    reach = view.shared(read_reachability, webhook)
     cause = reach.fault
     if not cause and webhook is VALIDATING and (probe := view.shared(read_probe)).arrived is False:
         cause = probe.cause

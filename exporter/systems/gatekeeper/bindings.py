@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from exporter.model import Object, Verdict, View, failed, progressing, quoting
 from exporter.systems.gatekeeper.actions import ADMISSION_POLICY_POINT
 from exporter.systems.gatekeeper.cluster_shapes import Binding
-from exporter.systems.gatekeeper.fleet import GENERATE, Fleet
 from exporter.systems.gatekeeper.policy_shapes import (
     Constraint,
     Entry,
@@ -13,6 +12,7 @@ from exporter.systems.gatekeeper.policy_shapes import (
     Policy,
     Template,
 )
+from exporter.systems.gatekeeper.replicas import GENERATE, Replicas
 from exporter.systems.gatekeeper.resources import ADMISSION_POLICIES, BINDINGS, by_name, is_known
 
 # From this release on, a generated policy inherits the hook's scope and the Config's exclusions.
@@ -48,15 +48,15 @@ def is_bound(policy: Policy, entries: dict[str, Entry], view: View) -> bool:
     )
 
 
-def inherits_webhook_scope(fleet: Fleet) -> bool:
-    return fleet.release is None or fleet.release >= _INHERITS_SCOPE_SINCE
+def inherits_webhook_scope(replicas: Replicas) -> bool:
+    return replicas.release is None or replicas.release >= _INHERITS_SCOPE_SINCE
 
 
 def unbound_verdict(
-    constraint: Policy, entries: dict[str, Entry], fleet: Fleet, view: View
+    constraint: Policy, entries: dict[str, Entry], replicas: Replicas, view: View
 ) -> Verdict | None:
     """For a constraint that needs a binding and is not bound. None if nothing can tell."""
-    generators = fleet.expected[GENERATE]
+    generators = replicas.expected[GENERATE]
     if not generators and not _bindings_are_known(view):
         return None
     generation = constraint.metadata.generation

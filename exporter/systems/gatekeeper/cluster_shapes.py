@@ -2,7 +2,9 @@
 
 from itertools import pairwise
 
-from exporter.model import Conditions, Keep, LabelSelector, Lenient, Object, Shape
+from exporter.kube.conditions import Conditions
+from exporter.kube.selectors import LabelSelector
+from exporter.model import Keep, Lenient, Object, Shape
 
 
 class ContainerPort(Shape, frozen=True):

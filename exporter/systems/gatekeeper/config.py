@@ -1,26 +1,28 @@
 """The one Config that Gatekeeper obeys, and the namespaces that it excludes."""
 
 from exporter.model import View
-from exporter.systems.gatekeeper.fleet import Fleet, read_fleet
 from exporter.systems.gatekeeper.policy_shapes import Config
+from exporter.systems.gatekeeper.replicas import Replicas, read_replicas
 from exporter.systems.gatekeeper.resources import CONFIGS, Webhook, by_name, is_known
 
 CONFIG_NAME = "config"
 
 
-def is_obeyed(config: Config, fleet: Fleet) -> bool:
+def is_obeyed(config: Config, replicas: Replicas) -> bool:
     metadata = config.metadata
-    in_place = not fleet.namespaces or metadata.namespace in fleet.namespaces
+    in_place = not replicas.namespaces or metadata.namespace in replicas.namespaces
     return metadata.name == CONFIG_NAME and in_place
 
 
 def obeyed_configs(view: View) -> list[Config] | None:
     """Usually one or none. None if that is not known."""
-    fleet = view.shared(read_fleet)
-    if not fleet or not any(is_known(view, CONFIGS.policies, ns) for ns in {"", *fleet.namespaces}):
+    replicas = view.shared(read_replicas)
+    if not replicas or not any(
+        is_known(view, CONFIGS.policies, ns) for ns in {"", *replicas.namespaces}
+    ):
         return None
     found: list[Config] = list(view.find(CONFIGS.policies, by_name, CONFIG_NAME))
-    return [c for c in found if is_obeyed(c, fleet) and not c.metadata.deletion_timestamp]
+    return [c for c in found if is_obeyed(c, replicas) and not c.metadata.deletion_timestamp]
 
 
 def excluded_namespaces(view: View, webhook: Webhook) -> tuple[str, ...]:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from exporter.model import View
 from exporter.systems.gatekeeper.entries import read_entries
-from exporter.systems.gatekeeper.fleet import Fleet
 from exporter.systems.gatekeeper.policy_shapes import Entry, PodStatus, Policy
+from exporter.systems.gatekeeper.replicas import Replicas
 from exporter.systems.gatekeeper.resources import MUTATORS, by_uid
 
 _NAMED_MUTATOR = re.compile(r"[\[,]\s*(\w+)\.mutations\.gatekeeper\.sh /([^\s,\]]+)")
@@ -27,7 +27,7 @@ def _mutator_by_conflict(mutator: Policy) -> set[tuple[str, str]]:
     return {named for entry in mutator.status.by_pod for named, _ in _conflicts(entry)}
 
 
-def conflict_of(mutator: Policy, replicas: Collection[str], fleet: Fleet, view: View) -> str:
+def conflict_of(mutator: Policy, pods: Collection[str], replicas: Replicas, view: View) -> str:
     """The message that names the mutator in a conflict, or "".
 
     The older of two conflicting mutators reports no error, so the other's entries are read too.
@@ -39,8 +39,8 @@ def conflict_of(mutator: Policy, replicas: Collection[str], fleet: Fleet, view: 
     messages = [
         message
         for reporter in reporters
-        for pod, entry in read_entries(reporter, MUTATORS, fleet, view).items()
-        if pod in replicas and entry.observed_generation == reporter.metadata.generation
+        for pod, entry in read_entries(reporter, MUTATORS, replicas, view).items()
+        if pod in pods and entry.observed_generation == reporter.metadata.generation
         for named, message in _conflicts(entry)
         if named == identity
     ]

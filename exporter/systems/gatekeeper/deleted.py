@@ -2,16 +2,16 @@
 
 from exporter.model import View
 from exporter.systems.gatekeeper.entries import by_policy_uid
-from exporter.systems.gatekeeper.fleet import AUDIT, read_fleet
+from exporter.systems.gatekeeper.replicas import AUDIT, read_replicas
 from exporter.systems.gatekeeper.resources import CONSTRAINTS, VALIDATING, by_uid
 
 
 def deleted_constraints(view: View) -> dict[str, list[str]]:
     """For each Ready pod that loads constraints, the deleted ones that it holds, as KIND/NAME."""
-    fleet, statuses = view.shared(read_fleet), CONSTRAINTS.pod_statuses
-    if not fleet or not any(view.readable(statuses, each) for each in fleet.namespaces):
+    replicas, statuses = view.shared(read_replicas), CONSTRAINTS.pod_statuses
+    if not replicas or not any(view.readable(statuses, each) for each in replicas.namespaces):
         return {}
-    pods = sorted({*fleet.expected[VALIDATING.role], *fleet.expected[AUDIT]})
+    pods = sorted({*replicas.expected[VALIDATING.role], *replicas.expected[AUDIT]})
     held: dict[str, list[str]] = {pod: [] for pod in pods}
     reported = view.keys(statuses, by_policy_uid)
     # Only the two sets of UIDs are read, so an ordinary change of status costs nothing here.
@@ -21,7 +21,7 @@ def deleted_constraints(view: View) -> dict[str, list[str]]:
             if (
                 each.status.id in held
                 and each.status.enforced
-                and each.metadata.namespace in fleet.namespaces
+                and each.metadata.namespace in replicas.namespaces
                 and view.readable_kind(CONSTRAINTS.policies, each.policy_kind)
             ):
                 held[each.status.id].append(f"{each.policy_kind}/{each.policy_name}")

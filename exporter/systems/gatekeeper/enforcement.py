@@ -8,8 +8,8 @@ from exporter.systems.gatekeeper.admission import Admission, read_admission
 from exporter.systems.gatekeeper.conflicts import conflict_of
 from exporter.systems.gatekeeper.data import syncs_something
 from exporter.systems.gatekeeper.entries import current_errors, shortfall
-from exporter.systems.gatekeeper.fleet import AUDIT, Fleet
 from exporter.systems.gatekeeper.policy_shapes import Config, Entry, Policy
+from exporter.systems.gatekeeper.replicas import AUDIT, Replicas
 from exporter.systems.gatekeeper.resources import MUTATORS, Category
 from exporter.systems.gatekeeper.templates import TemplateState
 
@@ -54,24 +54,24 @@ def read_enforcement(
     policy: Policy,
     category: Category,
     entries: dict[str, Entry],
-    fleet: Fleet,
+    replicas: Replicas,
     template: TemplateState | None,
     view: View,
 ) -> Enforcement:
     admission = view.shared(read_admission, category.webhook)
-    replicas = {admission.role: admission.replicas}
+    expected = {admission.role: admission.replicas}
     conflict = ""
     if category is MUTATORS:
-        conflict = conflict_of(policy, admission.replicas, fleet, view)
+        conflict = conflict_of(policy, admission.replicas, replicas, view)
     elif admission.role != AUDIT:
-        replicas[AUDIT] = dict.fromkeys(fleet.expected[AUDIT], "")
+        expected[AUDIT] = dict.fromkeys(replicas.expected[AUDIT], "")
     watch_errors = []
     if isinstance(policy, Config):
         watch_errors = _watch_errors(policy, [entries.get(pod) for pod in admission.replicas], view)
 
-    shortfalls: dict[str, dict[str, str]] = {role: {} for role in replicas}
+    shortfalls: dict[str, dict[str, str]] = {role: {} for role in expected}
     lacking_template = []
-    for role, pods in replicas.items():
+    for role, pods in expected.items():
         for pod, not_serving in pods.items():
             entry = entries.get(pod)
             excused = watch_errors and _only_about_watches(current_errors(policy, entry))

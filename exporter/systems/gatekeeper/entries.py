@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from exporter.model import View, seconds
-from exporter.systems.gatekeeper.fleet import Fleet
 from exporter.systems.gatekeeper.policy_shapes import DatedPodStatus, Entry, PodStatus, Policy
+from exporter.systems.gatekeeper.replicas import Replicas
 from exporter.systems.gatekeeper.resources import Category
 
 
@@ -20,30 +20,32 @@ def _by_policy_name(status: PodStatus) -> tuple[str]:
 
 
 def read_entries(
-    policy: Policy, category: Category, fleet: Fleet | None, view: View
+    policy: Policy, category: Category, replicas: Replicas | None, view: View
 ) -> dict[str, Entry]:
     """Each pod's entry. Its PodStatus object wins, since `byPod` is a copy that can freeze."""
     uid = policy.metadata.uid
     entries = {entry.id: entry for entry in policy.status.by_pod if entry.uid == uid}
     if category.status_came_later:
-        entries = _entries_with_old_uid(policy, category, fleet, view) | entries
-    for status in _own(view.find(category.pod_statuses, by_policy_uid, uid), fleet):
+        entries = _entries_with_old_uid(policy, category, replicas, view) | entries
+    for status in _own(view.find(category.pod_statuses, by_policy_uid, uid), replicas):
         entries[status.status.id] = status.status
     return entries
 
 
-def _own(statuses: Iterable[DatedPodStatus], fleet: Fleet | None) -> list[DatedPodStatus]:
-    own = (each for each in statuses if not fleet or each.metadata.namespace in fleet.namespaces)
+def _own(statuses: Iterable[DatedPodStatus], replicas: Replicas | None) -> list[DatedPodStatus]:
+    own = (
+        each for each in statuses if not replicas or each.metadata.namespace in replicas.namespaces
+    )
     return sorted(own, key=lambda status: status.metadata.name)
 
 
 def _entries_with_old_uid(
-    policy: Policy, category: Category, fleet: Fleet | None, view: View
+    policy: Policy, category: Category, replicas: Replicas | None, view: View
 ) -> dict[str, Entry]:
     """A pod can enforce a re-created object and go on writing the earlier one's UID."""
     metadata, created = policy.metadata, policy.metadata.creation_timestamp
     entries = {entry.id: entry for entry in policy.status.by_pod}
-    for status in _own(view.find(category.pod_statuses, _by_policy_name, metadata.name), fleet):
+    for status in _own(view.find(category.pod_statuses, _by_policy_name, metadata.name), replicas):
         entry, writes = status.status, [w.time for w in status.metadata.managed_fields if w.time]
         # Times are whole seconds, and a pod usually writes within the second of the creation.
         if created and any(seconds(write) >= seconds(created) for write in writes):

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from exporter.kube.selectors import Selector
 from exporter.model import View
-from exporter.model.selectors import Selector
 from exporter.systems.gatekeeper.cluster_shapes import Hook, Service, ServiceReference
-from exporter.systems.gatekeeper.fleet import own_pods
+from exporter.systems.gatekeeper.replicas import own_pods
 from exporter.systems.gatekeeper.resources import SERVICES, WEBHOOK_SELECTOR, Webhook
 
 

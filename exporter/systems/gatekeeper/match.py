@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from exporter.model import View
 from exporter.model.discovery import ApiResource, ServedResources
-from exporter.systems.gatekeeper.fleet import read_fleet
 from exporter.systems.gatekeeper.policy_shapes import Expansion, KindSet, Match, Mutator
+from exporter.systems.gatekeeper.replicas import read_replicas
 from exporter.systems.gatekeeper.resources import EXPANSIONS, MUTATORS, is_known
 from exporter.systems.gatekeeper.selection import (
     ANY,
-    Finding,
+    Gap,
     NamedKind,
     applied_kinds,
     matches_any,
@@ -29,27 +29,27 @@ _BUILT_IN_GROUPS = frozenset(
 )
 
 
-def check_match(view: View, match: Match, apply_to: tuple[KindSet, ...]) -> Finding:
+def check_match(view: View, match: Match, apply_to: tuple[KindSet, ...]) -> Gap:
     served = view.discovery()
-    kinds = _check_kinds(match, served) if served else Finding()
+    kinds = _check_kinds(match, served) if served else Gap()
     whole = (
         kinds.whole
         or _check_apply_to(apply_to, match, served)
         or _check_namespaces(match, served)
         or _check_source(match, view)
     )
-    return Finding(whole) if whole else kinds
+    return Gap(whole) if whole else kinds
 
 
-def _check_kinds(match: Match, served: ServedResources) -> Finding:
+def _check_kinds(match: Match, served: ServedResources) -> Gap:
     named = named_kinds(match)
     mistakes = [each for each in named if _is_mistake(each, served)]
     others = [each.resources(served) for each in named if each not in mistakes]
     if not others:
-        return Finding("; ".join(_explain(each, _near_miss(each, served)) for each in mistakes))
+        return Gap("; ".join(_explain(each, _near_miss(each, served)) for each in mistakes))
     scopes = {"Namespaced" if r.namespaced else "Cluster" for found in others for r in found}
     if all(others) and match.scope in {"Namespaced", "Cluster"} - scopes:
-        return Finding(f"match.scope is {match.scope}, but none of its kinds is: remove the scope")
+        return Gap(f"match.scope is {match.scope}, but none of its kinds is: remove the scope")
     # Policies for many releases name removed kinds and `extensions` on purpose.
     missed = [
         _explain(each, meant)
@@ -58,7 +58,7 @@ def _check_kinds(match: Match, served: ServedResources) -> Finding:
         and (meant := _near_miss(each, served))
         and not selects_kind(match, meant.kind_group, meant.kind)
     ]
-    return Finding(part="; ".join(missed) if any(others) else "")
+    return Gap(part="; ".join(missed) if any(others) else "")
 
 
 def _cannot_come_later(group: str) -> bool:
@@ -144,9 +144,9 @@ def _check_source(match: Match, view: View) -> str:
 
 
 def _working_expansions(view: View) -> Iterator[Expansion]:
-    fleet = view.shared(read_fleet)
+    replicas = view.shared(read_replicas)
     for expansion in (
-        () if fleet and EXPANSIONS in fleet.disabled else view.all(EXPANSIONS.policies)
+        () if replicas and EXPANSIONS in replicas.disabled else view.all(EXPANSIONS.policies)
     ):
         dead = _check_apply_to(expansion.spec.apply_to.value or (), Match(), view.discovery())
         if not dead and not expansion.metadata.deletion_timestamp:

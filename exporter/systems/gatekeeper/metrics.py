@@ -6,11 +6,11 @@ from exporter.model import Family, Judgement, Sample, Summary, View, seconds
 from exporter.model.system import qualified
 from exporter.systems.gatekeeper.actions import read_actions
 from exporter.systems.gatekeeper.deleted import deleted_constraints
-from exporter.systems.gatekeeper.fleet import AUDIT, ROLES, Fleet, read_fleet
 from exporter.systems.gatekeeper.hooks import read_registration
 from exporter.systems.gatekeeper.policy_shapes import Constraint, Policy
 from exporter.systems.gatekeeper.probe import read_probe
-from exporter.systems.gatekeeper.reach import read_reach
+from exporter.systems.gatekeeper.reachability import read_reachability
+from exporter.systems.gatekeeper.replicas import AUDIT, ROLES, Replicas, read_replicas
 from exporter.systems.gatekeeper.resources import AUDIT_ONLY, TEMPLATES, WEBHOOKS, Category, Webhook
 from exporter.systems.gatekeeper.verdict import decide
 
@@ -81,8 +81,8 @@ _NAMES_SHOWN = 5
 
 
 def judge(category: Category, policy: Policy, view: View) -> Judgement:
-    decision = decide(policy, category, view)
-    verdict, enforcement, _, rejected_template = decision
+    judged = decide(policy, category, view)
+    verdict, enforcement, _, rejected_template = judged
     samples = list(_constraint_samples(policy)) if isinstance(policy, Constraint) else []
     if enforcement is None:
         return Judgement(verdict, samples)
@@ -90,7 +90,7 @@ def judge(category: Category, policy: Policy, view: View) -> Judgement:
         samples.append(TEMPLATE_REJECTED(1, rejected_template))
     replicas: dict[str, bool] = {}
     for role, shortfalls in enforcement.shortfalls.items():
-        active = decision.acts_in(role)
+        active = judged.acts_in(role)
         enforces = {pod: active and not why for pod, why in shortfalls.items()}
         samples += (EXPECTED(len(enforces), role), ENFORCING(sum(enforces.values()), role))
         samples += [REPLICA(holds, role, pod) for pod, holds in enforces.items()]
@@ -110,8 +110,8 @@ def summarize(view: View) -> Summary:
     webhooks = () if view.settings[AUDIT_ONLY] else WEBHOOKS
     unused_roles = {webhook.role for webhook in WEBHOOKS if webhook not in webhooks}
     samples, warnings = [], []
-    if fleet := view.shared(read_fleet):
-        samples += [READY(len(fleet.expected[r]), r) for r in ROLES if r not in unused_roles]
+    if replicas := view.shared(read_replicas):
+        samples += [READY(len(replicas.expected[r]), r) for r in ROLES if r not in unused_roles]
     else:
         warnings.append("Gatekeeper's Pods are not known, so no policy can be judged")
     if not view.readable(TEMPLATES.policies):
@@ -132,22 +132,22 @@ def summarize(view: View) -> Summary:
     deleted = view.shared(deleted_constraints)
     samples += [DELETED(len(names), pod) for pod, names in deleted.items()]
     problems = [_stale_replica(pod, names) for pod, names in deleted.items() if names]
-    return Summary(samples, warnings, problems, roles=_roles(fleet) if fleet else {})
+    return Summary(samples, warnings, problems, roles=_roles(replicas) if replicas else {})
 
 
-def _roles(fleet: Fleet) -> dict[str, str]:
+def _roles(replicas: Replicas) -> dict[str, str]:
     """Of each pod, the first of its roles that enforces or audits."""
     acting = (*(webhook.role for webhook in WEBHOOKS), AUDIT)
-    return {pod: role for role in reversed(acting) for pod in fleet.expected[role]}
+    return {pod: role for role in reversed(acting) for pod in replicas.expected[role]}
 
 
 def _webhook_samples(view: View, webhook: Webhook) -> Iterator[Sample]:
     registered = view.shared(read_registration, webhook).registered
     yield REGISTERED(registered, webhook.role)
-    fleet = view.shared(read_fleet)
-    if fleet and registered is not None:
-        reach = view.shared(read_reach, webhook)
-        is_served = registered and bool(fleet.expected[webhook.role])
+    replicas = view.shared(read_replicas)
+    if replicas and registered is not None:
+        reach = view.shared(read_reachability, webhook)
+        is_served = registered and bool(replicas.expected[webhook.role])
         yield REACHABLE(is_served and not reach.fault, webhook.role)
         yield CA_EXPIRY(reach.ca_expiry, webhook.role)
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from exporter.model import View
 from exporter.systems.gatekeeper.cluster_shapes import Hook
 from exporter.systems.gatekeeper.config import excluded_namespaces
-from exporter.systems.gatekeeper.reach import read_reach
+from exporter.systems.gatekeeper.coverage import Requests, selects_namespace, sends
+from exporter.systems.gatekeeper.reachability import read_reachability
 from exporter.systems.gatekeeper.resources import (
     AUDIT_ONLY,
     NAMESPACE_OBJECTS,
@@ -15,7 +16,6 @@ from exporter.systems.gatekeeper.resources import (
     by_name,
 )
 from exporter.systems.gatekeeper.selection import NamedKind, matches_any
-from exporter.systems.gatekeeper.send import Requests, selects_namespace, sends
 
 _REFUSAL = "must have name 'config'"
 _FIX = "check the serving certificate, the caBundle and any firewall in front of the pods"
@@ -36,7 +36,7 @@ def read_probe(view: View) -> Probe:
     reply = next(iter(view.all(PROBE)), None) if is_probing(view) else None
     if reply is None:
         return Probe(None)
-    hooks = view.shared(read_reach, VALIDATING).hooks
+    hooks = view.shared(read_reachability, VALIDATING).hooks
     if reply.code == 422 and _REFUSAL in reply.message:
         return Probe(True)
     names_hook = any(f'"{hook.name}"' in reply.message for hook in hooks)

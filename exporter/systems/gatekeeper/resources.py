@@ -149,7 +149,7 @@ TEMPLATES = Category(
         "templates.gatekeeper.sh",
         {"ConstraintTemplate": "constrainttemplates"},
         Template,
-        heralds_kinds=True,
+        triggers_discovery=True,
     ),
     _pod_statuses("ConstraintTemplate"),
 )

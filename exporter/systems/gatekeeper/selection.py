@@ -9,7 +9,7 @@ from exporter.systems.gatekeeper.policy_shapes import KindSelector, KindSet, Mat
 ANY = "*"
 
 
-class Finding(NamedTuple):
+class Gap(NamedTuple):
     """What one check says of a policy. Each text names the cause and the fix, or is empty."""
 
     # Why none of the policy is in effect.

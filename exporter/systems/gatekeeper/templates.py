@@ -9,8 +9,8 @@ from exporter.systems.gatekeeper.entries import (
     read_entries,
     shortfall,
 )
-from exporter.systems.gatekeeper.fleet import read_fleet
 from exporter.systems.gatekeeper.policy_shapes import Template
+from exporter.systems.gatekeeper.replicas import read_replicas
 from exporter.systems.gatekeeper.resources import TEMPLATES
 
 
@@ -44,7 +44,7 @@ def read_template_state(view: View, kind: str) -> TemplateState | None:
         return TemplateState()
     if template.fault or lacks_identity(template):
         return None
-    entries = read_entries(template, TEMPLATES, view.shared(read_fleet), view)
+    entries = read_entries(template, TEMPLATES, view.shared(read_replicas), view)
     return TemplateState(
         template.metadata.name,
         frozenset(pod for pod in entries if not shortfall(template, TEMPLATES, entries[pod])),

@@ -28,9 +28,8 @@ from exporter.systems.gatekeeper.entries import (
     read_entries,
     shortfall,
 )
-from exporter.systems.gatekeeper.fleet import AUDIT, GENERATE, Fleet, read_fleet
-from exporter.systems.gatekeeper.intent import Intent, read_intent
 from exporter.systems.gatekeeper.match import overriding_mutator
+from exporter.systems.gatekeeper.policy_mistakes import PolicyMistakes, find_mistakes
 from exporter.systems.gatekeeper.policy_shapes import (
     Config,
     Constraint,
@@ -38,8 +37,9 @@ from exporter.systems.gatekeeper.policy_shapes import (
     Policy,
     Template,
 )
+from exporter.systems.gatekeeper.replicas import AUDIT, GENERATE, Replicas, read_replicas
 from exporter.systems.gatekeeper.resources import CONSTRAINTS, Category
-from exporter.systems.gatekeeper.selection import Finding
+from exporter.systems.gatekeeper.selection import Gap
 from exporter.systems.gatekeeper.templates import TemplateState, read_template_state
 
 _EARLIER_VERSION = "the earlier version may still run"
@@ -50,7 +50,7 @@ _LENIENT = {
 }
 
 
-class Decision(NamedTuple):
+class JudgedPolicy(NamedTuple):
     verdict: Verdict
     # None when the verdict is `unknown`.
     enforcement: Enforcement | None = None
@@ -72,11 +72,11 @@ class _Case:
     policy: Policy
     category: Category
     view: View
-    fleet: Fleet
+    replicas: Replicas
     template: TemplateState | None
     actions: Actions
     enforcement: Enforcement
-    intent: Intent
+    mistakes: PolicyMistakes
 
     @property
     def is_bound(self) -> bool:
@@ -96,36 +96,38 @@ class _Case:
         return ""
 
 
-def decide(policy: Policy, category: Category, view: View) -> Decision:
+def decide(policy: Policy, category: Category, view: View) -> JudgedPolicy:
     if lacks_identity(policy):
         detail = "metadata.uid or metadata.generation is missing"
-        return Decision(unknown("UnreadableStatus", detail))
-    fleet = view.shared(read_fleet)
-    entries = read_entries(policy, category, fleet, view)
-    if fleet is None:
+        return JudgedPolicy(unknown("UnreadableStatus", detail))
+    replicas = view.shared(read_replicas)
+    entries = read_entries(policy, category, replicas, view)
+    if replicas is None:
         said = {pod: shortfall(policy, category, entries[pod]) or "holds it" for pod in entries}
         detail = quoting("Gatekeeper's Pods are not known", listing(dict(sorted(said.items()))))
-        return Decision(unknown("ReplicasUnreadable", detail))
+        return JudgedPolicy(unknown("ReplicasUnreadable", detail))
     template, actions = None, Actions()
     if isinstance(policy, Constraint):
         template, actions = view.shared(read_template_state, policy.kind), read_actions(policy.spec)
         if template is None:
-            return Decision(unknown("TemplateUnreadable", "its ConstraintTemplate is not known"))
+            return JudgedPolicy(
+                unknown("TemplateUnreadable", "its ConstraintTemplate is not known")
+            )
     if not view.served(category.pod_statuses):
-        return Decision(_not_reported(category))
+        return JudgedPolicy(_not_reported(category))
 
-    enforcement = read_enforcement(policy, category, entries, fleet, template, view)
-    intent = read_intent(policy, view)
-    case = _Case(policy, category, view, fleet, template, actions, enforcement, intent)
-    findings = _findings(case)
-    first = verdict = next(findings)
+    enforcement = read_enforcement(policy, category, entries, replicas, template, view)
+    mistakes = find_mistakes(policy, view)
+    case = _Case(policy, category, view, replicas, template, actions, enforcement, mistakes)
+    rows = _matching_rows(case)
+    first = verdict = next(rows)
     if policy.ignores(first.reason):
         # Accepting one finding must not hide the next.
-        others = (each for each in findings if each.state is not State.CONVERGED)
+        others = (each for each in rows if each.state is not State.CONVERGED)
         verdict = next((each for each in others if not policy.ignores(each.reason)), first)
     if verdict.state is State.UNKNOWN:
-        return Decision(verdict)
-    return Decision(
+        return JudgedPolicy(verdict)
+    return JudgedPolicy(
         _with_remarks(verdict, case),
         enforcement,
         in_effect=State.FAILED not in (first.state, verdict.state)
@@ -134,9 +136,9 @@ def decide(policy: Policy, category: Category, view: View) -> Decision:
     )
 
 
-def _findings(case: _Case) -> Iterator[Verdict]:
+def _matching_rows(case: _Case) -> Iterator[Verdict]:
     """Every row that applies, in the table's order. After some, no other has a meaning."""
-    actions, enforcement, intent = case.actions, case.enforcement, case.intent
+    actions, enforcement, mistakes = case.actions, case.enforcement, case.mistakes
     outage = enforcement.admission.outage
     if unloaded := _never_loaded(case):
         yield unloaded
@@ -145,20 +147,20 @@ def _findings(case: _Case) -> Iterator[Verdict]:
     if actions.declared == "scoped" and actions.admission_policy == NO_ACTION and case.is_bound:
         cause = "it is not scoped to vap.k8s.io, yet its old binding still acts"
         yield degraded("StaleBinding", f"{cause}: delete the ValidatingAdmissionPolicyBinding", 1)
-    binding_covers_more = any(intent.send) and not inherits_webhook_scope(case.fleet)
+    binding_covers_more = any(mistakes.coverage) and not inherits_webhook_scope(case.replicas)
     if (actions.needs_binding or outage or binding_covers_more) and _acts_by_binding(case):
-        send = intent.send if inherits_webhook_scope(case.fleet) else Finding()
-        yield from _intent_findings(case, Intent(intent.match, send), progress=1)
+        send = mistakes.coverage if inherits_webhook_scope(case.replicas) else Gap()
+        yield from _mistake_rows(case, PolicyMistakes(mistakes.match, send), progress=1)
         detail = "the API server enforces it through a ValidatingAdmissionPolicy"
         yield converged("EnforcedByBinding", detail)
         return
     if actions.needs_binding and (
-        unbound := unbound_verdict(case.policy, enforcement.entries, case.fleet, case.view)
+        unbound := unbound_verdict(case.policy, enforcement.entries, case.replicas, case.view)
     ):
         yield unbound
         return
 
-    if actions.is_for_audit_alone and not case.fleet.expected[AUDIT]:
+    if actions.is_for_audit_alone and not case.replicas.expected[AUDIT]:
         outage = failed(
             "NoReadyReplicas", "it is for the audit alone, and no audit pod is Ready", 0
         )
@@ -169,8 +171,8 @@ def _findings(case: _Case) -> Iterator[Verdict]:
         cause = "the rest of it works, so keep it and take out of syncOnly what cannot be synced"
         detail = quoting(cause, *enforcement.watch_errors)
         yield degraded("PartlySynced", detail, enforcement.progress)
-    yield from _replica_findings(case)
-    yield from _intent_findings(case, intent, enforcement.progress)
+    yield from _replica_rows(case)
+    yield from _mistake_rows(case, mistakes, enforcement.progress)
     yield converged("Enforced", quoting(enforcement.count, *_harmless_errors(enforcement)))
 
 
@@ -179,24 +181,24 @@ def _acts_by_binding(case: _Case) -> bool:
 
 
 def _never_loaded(case: _Case) -> Verdict | None:
-    policy, category, fleet, view = case.policy, case.category, case.fleet, case.view
+    policy, category, replicas, view = case.policy, case.category, case.replicas, case.view
     if policy.metadata.deletion_timestamp:
         cause = "it is being deleted, which ends enforcement at once"
         return failed("Terminating", f"{cause}: remove its finalizers, then apply it again", 0)
-    if isinstance(policy, Config) and not is_obeyed(policy, fleet):
+    if isinstance(policy, Config) and not is_obeyed(policy, replicas):
         cause = f"Gatekeeper obeys only the Config named {CONFIG_NAME} in its own namespace"
         return failed("Ignored", f"{cause}: move these settings there", 0)
     if case.template is not None and not case.template.name:
         cause = f"no ConstraintTemplate defines {policy.kind}"
         return failed("TemplateMissing", f"{cause}: apply the template, or delete this", 0)
-    if category in fleet.disabled:
+    if category in replicas.disabled:
         cause = f"Gatekeeper runs with --{category.feature_flag}=false"
         return failed("FeatureDisabled", f"{cause}: switch that on, or delete this", 0)
     if category.status_came_later and not (
         view.discovery() or view.shared(has_any_report, category)
     ):
         return _not_reported(category)
-    if isinstance(policy, Template) and not fleet.expected[GENERATE] and not case.is_rejected:
+    if isinstance(policy, Template) and not replicas.expected[GENERATE] and not case.is_rejected:
         kind, served = policy.spec.crd.spec.names.kind, view.discovery()
         if kind and served and served.lacks(CONSTRAINTS.policies.group, kind):
             cause = f"the kind {kind} is not served, and no Ready pod can make its CRD"
@@ -211,7 +213,7 @@ def _not_reported(category: Category) -> Verdict:
     return unknown("NotReported", f"{cause}; Gatekeeper's remote-cluster mode is not supported")
 
 
-def _replica_findings(case: _Case) -> Iterator[Verdict]:
+def _replica_rows(case: _Case) -> Iterator[Verdict]:
     enforcement = case.enforcement
     lagging, progress = enforcement.lagging, enforcement.progress
     detail = f"{enforcement.count}; {listing(lagging)}" if lagging else enforcement.count
@@ -235,28 +237,28 @@ def _replica_findings(case: _Case) -> Iterator[Verdict]:
 
 
 def _lacks_audit(case: _Case) -> bool:
-    return case.actions.audit != NO_ACTION and not case.fleet.expected[AUDIT]
+    return case.actions.audit != NO_ACTION and not case.replicas.expected[AUDIT]
 
 
-def _intent_findings(case: _Case, intent: Intent, progress: float) -> Iterator[Verdict]:
+def _mistake_rows(case: _Case, mistakes: PolicyMistakes, progress: float) -> Iterator[Verdict]:
     if action := case.actions.unknown:
         cause = f"Gatekeeper does not know the action {action!r}"
         yield failed("UnknownAction", f"{cause}: write deny, warn or dryrun", 0)
     if isinstance(case.policy, Mutator) and (other := overriding_mutator(case.policy, case.view)):
         cause = f"Assign/{other} runs later and sets the same field to another value"
         yield failed("Overridden", f"{cause}: delete one, or narrow its match", 0)
-    if intent.match.whole:
-        yield failed("MatchesNothing", intent.match.whole, 0)
-    if intent.send.whole:
-        yield failed("NotCovered", intent.send.whole, 0)
-    if intent.data.not_synced:
-        yield failed("DataNotSynced", intent.data.not_synced, 0)
-    if intent.data.provider_missing:
-        yield failed("ProviderMissing", intent.data.provider_missing, 0)
-    if intent.send.part:
-        yield degraded("PartlyCovered", intent.send.part, progress)
-    if intent.match.part:
-        yield degraded("PartlyMatches", intent.match.part, progress)
+    if mistakes.match.whole:
+        yield failed("MatchesNothing", mistakes.match.whole, 0)
+    if mistakes.coverage.whole:
+        yield failed("NotCovered", mistakes.coverage.whole, 0)
+    if mistakes.data.not_synced:
+        yield failed("DataNotSynced", mistakes.data.not_synced, 0)
+    if mistakes.data.provider_missing:
+        yield failed("ProviderMissing", mistakes.data.provider_missing, 0)
+    if mistakes.coverage.part:
+        yield degraded("PartlyCovered", mistakes.coverage.part, progress)
+    if mistakes.match.part:
+        yield degraded("PartlyMatches", mistakes.match.part, progress)
 
 
 def _harmless_errors(enforcement: Enforcement) -> list[str]:
@@ -268,5 +270,7 @@ def _harmless_errors(enforcement: Enforcement) -> list[str]:
 
 def _with_remarks(verdict: Verdict, case: _Case) -> Verdict:
     lenient = "" if verdict.reason == "StaleBinding" else _LENIENT.get(case.actions.at_admission)
-    remarks = [*filter(None, (lenient, *case.enforcement.admission.remarks, *case.intent.remarks))]
+    remarks = [
+        *filter(None, (lenient, *case.enforcement.admission.remarks, *case.mistakes.remarks))
+    ]
     return replace(verdict, detail="; ".join([verdict.detail, *remarks])) if remarks else verdict

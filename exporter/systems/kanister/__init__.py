@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from exporter.controllers import (
+from exporter.kube.controllers import (
     Serves,
     controller,
     selector_option,
     with_controllers,
 )
-from exporter.controllers import namespace_option as namespace_option
 from exporter.model import NAMESPACES, Family, Judgement, Sample, System, View, judges
-from exporter.model import Option as Option
 from exporter.model.families import total
-from exporter.systems.kanister.guide import GUIDE
 from exporter.systems.kanister.resources import ACTION_SETS, IGNORED_OPTIONS, ActionSet
 from exporter.systems.kanister.targets import Target, created, read_history, targets_of
+from exporter.systems.kanister.troubleshooting import TROUBLESHOOTING
 from exporter.systems.kanister.verdict import decide
 
 COMPLETED = Family("kanister_completed_ratio", "Kanister's own percentCompleted, from 0 to 1.")
@@ -118,7 +116,7 @@ SYSTEM = with_controllers(
             SUPERSEDED,
         ),
         options=(CONTROLLER_SELECTOR, IGNORED_OPTIONS),
-        guide=GUIDE,
+        troubleshooting=TROUBLESHOOTING,
     ),
     controller("Deployment", CONTROLLER_SELECTOR, Serves.OWN_NAMESPACE, within=NAMESPACES),
 )

@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 
-from exporter.controllers import Serves as Serves
-from exporter.controllers import (
+from exporter.kube.controllers import (
     controller,
     namespace_option,
     selector_option,
     with_controllers,
 )
-from exporter.model import NAMESPACES as NAMESPACES
 from exporter.model import Family, Judgement, Sample, System, View, judges
-from exporter.model import Option as Option
-from exporter.systems.kudo.guide import GUIDE
 from exporter.systems.kudo.resources import INSTANCES, Instance, Step
+from exporter.systems.kudo.troubleshooting import TROUBLESHOOTING
 from exporter.systems.kudo.verdict import STATUSES, decide, deciding_plan
 
 DECIDING_PLAN = Family(
@@ -63,7 +60,7 @@ SYSTEM = with_controllers(
         families=(DECIDING_PLAN, PLAN, PHASE, STEP),
         unreadable_reason="UnreadableStatus",
         options=(CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES),
-        guide=GUIDE,
+        troubleshooting=TROUBLESHOOTING,
     ),
     controller("StatefulSet", CONTROLLER_SELECTOR, within=CONTROLLER_NAMESPACES),
 )

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from exporter.model import NAMESPACES, Object, Resource, Shape, TimedConditions, seconds
+from exporter.kube.conditions import TimedConditions
+from exporter.model import NAMESPACES, Object, Resource, Shape, seconds
 
 
 class Step(Shape, frozen=True):

@@ -2,17 +2,12 @@
 
 from functools import partial
 
-from exporter.controllers import Serves as Serves
-from exporter.controllers import (
+from exporter.kube.controllers import (
     controller,
     selector_option,
     with_controllers,
 )
-from exporter.controllers import namespace_option as namespace_option
-from exporter.model import NAMESPACES as NAMESPACES
 from exporter.model import Family, Judgement, System, View, judges
-from exporter.model import Option as Option
-from exporter.systems.mco.guide import GUIDE
 from exporter.systems.mco.nodes import decide_node, step_in_progress
 from exporter.systems.mco.operator import decide_configuration, decide_operator
 from exporter.systems.mco.pools import decide_pool
@@ -28,6 +23,7 @@ from exporter.systems.mco.resources import (
     Node,
     Pool,
 )
+from exporter.systems.mco.troubleshooting import TROUBLESHOOTING
 
 NODE_INFO = Family(
     "mco_node_info",
@@ -85,7 +81,7 @@ SYSTEM = with_controllers(
         supporting=(MACHINE_CONFIGS,),
         families=(NODE_INFO, NODE_STEP, *MACHINES, PAUSED, POOL_INFO),
         options=(CONTROLLER_SELECTOR,),
-        guide=GUIDE,
+        troubleshooting=TROUBLESHOOTING,
     ),
     _component("Deployment", names=("machine-config-operator", "machine-config-controller")),
     _component("DaemonSet", names=("machine-config-daemon", "machine-config-server")),

@@ -1,16 +1,7 @@
 """The table from a MachineConfigNode to its verdict. docs/systems/mco.md shows it."""
 
-from exporter.model import (
-    Condition,
-    Verdict,
-    View,
-    converged,
-    degraded,
-    failed,
-    progressing,
-    quoting,
-    unknown,
-)
+from exporter.kube.conditions import Condition
+from exporter.model import Verdict, View, converged, degraded, failed, progressing, quoting, unknown
 from exporter.systems.mco.pools import finished_target
 from exporter.systems.mco.resources import ConfigVersion, Node, NodeStatus
 

@@ -2,17 +2,9 @@
 
 from typing import Any
 
-from exporter.model import (
-    Conditions,
-    Count,
-    Keep,
-    LabelSelector,
-    Lenient,
-    Object,
-    Resource,
-    Shape,
-    TimedConditions,
-)
+from exporter.kube.conditions import Conditions, TimedConditions
+from exporter.kube.selectors import LabelSelector
+from exporter.model import Count, Keep, Lenient, Object, Resource, Shape
 
 
 class Named(Shape, frozen=True):

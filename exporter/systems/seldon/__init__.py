@@ -1,6 +1,6 @@
 """Seldon Core 2: how many of the replicas that were asked for can serve?"""
 
-from exporter.controllers import (
+from exporter.kube.controllers import (
     Serves,
     controller,
     namespace_option,
@@ -9,7 +9,6 @@ from exporter.controllers import (
 )
 from exporter.model import NAMESPACES, Family, Judgement, Option, System, View, judges
 from exporter.systems.seldon.composites import decide_composite, read_members
-from exporter.systems.seldon.guide import GUIDE
 from exporter.systems.seldon.models import available_replicas, decide_model, decide_server
 from exporter.systems.seldon.resources import (
     EXPERIMENTS,
@@ -21,6 +20,7 @@ from exporter.systems.seldon.resources import (
     Pipeline,
     Server,
 )
+from exporter.systems.seldon.troubleshooting import TROUBLESHOOTING
 
 DESIRED = Family("seldon_desired_replicas", "Replicas that a Model's or Server's spec asks for.")
 AVAILABLE = Family("seldon_available_replicas", "Replicas that serve the Model's newest version.")
@@ -70,7 +70,7 @@ SYSTEM = with_controllers(
         | judges(EXPERIMENTS, judge_composite),
         families=(DESIRED, AVAILABLE, TOTAL, MEMBER_PROGRESS),
         options=(CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES, SCHEDULER_SELECTOR),
-        guide=GUIDE,
+        troubleshooting=TROUBLESHOOTING,
     ),
     controller(
         "Deployment",

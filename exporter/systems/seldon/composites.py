@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from exporter.kube.conditions import Condition
 from exporter.model import (
-    Condition,
     Object,
     State,
     Verdict,

@@ -1,6 +1,7 @@
 """What is read of Seldon Core 2."""
 
-from exporter.model import NAMESPACES, Conditions, Count, Object, Resource, Shape
+from exporter.kube.conditions import Conditions
+from exporter.model import NAMESPACES, Count, Object, Resource, Shape
 
 
 class ScalingSpec(Shape, frozen=True):

@@ -8,7 +8,7 @@ import re
 import textwrap
 from dataclasses import replace
 
-from exporter import controllers
+from exporter.kube import controllers
 from tools.generate.alerts.rules import Alert, Record, Rule
 
 # Where labels are not honoured, as on OpenShift, an object's namespace is `exported_namespace`.

@@ -1,0 +1,1 @@
+"""Judges once: chooses the objects, waits for them, and tells whether they pass."""

@@ -1,0 +1,1 @@
+"""Credentials, from a kubeconfig or a service account, as kubectl would find them."""

@@ -1,0 +1,1 @@
+"""What several systems know of Kubernetes itself."""

@@ -1,0 +1,65 @@
+"""A Pipeline's members, and what to run for each reason."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from exporter.model import (
+    Command,
+    Explanation,
+    Object,
+    Part,
+    Section,
+    State,
+    Troubleshooting,
+    Verdict,
+    View,
+    kubectl,
+)
+from exporter.systems.seldon.composites import Member, read_members
+from exporter.systems.seldon.resources import MODELS, Experiment, Model, Pipeline, Server
+from exporter.util.text import percent
+
+_MEMBERS_SUGGESTED = 3
+
+
+def _explain(subject: Object, verdict: Verdict, view: View) -> Explanation:
+    if not isinstance(subject, Pipeline | Experiment):
+        return Explanation((), list(_commands(subject, verdict.reason)))
+    members = read_members(subject, view)
+    parts = [_part(name, member) for name, member in members.items()]
+    of_pipelines = isinstance(subject, Experiment) and subject.spec.resource_type == "pipeline"
+    resource = f"{'pipelines' if of_pipelines else 'models'}.{MODELS.group}"
+    run = partial(kubectl, namespace=subject.metadata.namespace)
+    commands = [
+        run(f"See its member {name}", "describe", f"{resource}/{name}")
+        for name, member in members.items()
+        if member.state in (State.FAILED, State.DEGRADED, State.PROGRESSING)
+    ]
+    section = Section("Members", ("Name", "State", "Available"), parts)
+    return Explanation([section], commands[:_MEMBERS_SUGGESTED])
+
+
+def _part(name: str, member: Member) -> Part:
+    state = member.state if isinstance(member.state, State) else State.DEGRADED
+    share = "not known" if member.progress is None else percent(member.progress)
+    return Part(state, (name, member.state, share))
+
+
+def _commands(subject: Object, reason: str) -> Iterator[Command]:
+    run = partial(kubectl, namespace=subject.metadata.namespace)
+    if reason in ("ScheduleFailed", "PartiallyScheduled"):
+        yield run("See which Servers could take it", "get", f"servers.{MODELS.group}", "-o", "yaml")
+    server = subject.status.selector.partition("=")[2] if isinstance(subject, Model) else ""
+    if server and reason in ("ModelFailed", "Loading", "TerminateFailed"):
+        words = ("logs", f"statefulset/{server}", "--all-containers", "--tail=50")
+        yield run(f"Read the log of its Server {server}", *words)
+    if isinstance(subject, Server) and reason == "PodsNotReady":
+        yield run("Find the pods that are not ready", "get", "pods", "-o", "wide")
+
+
+TROUBLESHOOTING = Troubleshooting(
+    # Its conditions' times move whenever their text does, so they do not say since when. And
+    # with no generation, an error may be about the spec before an edit, so none is final.
+    explain=_explain,
+    wait_caveat="Seldon reports no generation, so an edit may not have been seen yet",
+)
