@@ -11,7 +11,7 @@ demo: .venv/runtime.stamp
 	@exec $(BIN)/convergence-exporter demo $(ARGS)
 
 quick: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not programs" $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not programs and not thorough" $(ARGS)
 
 # Half of these tests' time is spent waiting for servers, so two cores are enough for three workers.
 test: programs

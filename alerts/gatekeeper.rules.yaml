@@ -24,10 +24,10 @@ groups:
           (
             (
               topk by (cluster, kind, namespace, exported_namespace, name) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica, system) (convergence_labels{system="gatekeeper"}))
-              or on (cluster, kind, namespace, exported_namespace, name) group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="gatekeeper", state!="converged"})
+              or on (cluster, kind, namespace, exported_namespace, name) group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="gatekeeper", state!="converged", reason!="NotChecked"})
             )
             and on (cluster, kind, namespace, exported_namespace, name) (
-              convergence_state{system="gatekeeper", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
+              convergence_state{system="gatekeeper", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
               unless on (cluster, job, instance) convergence:gatekeeper_pods_stale
             )
             unless on (cluster, kind, namespace, exported_namespace, name) convergence_ignored
@@ -35,7 +35,7 @@ groups:
           or on (cluster, kind, namespace, exported_namespace, name) (
             convergence:gatekeeper_unconverged
             and on (cluster, kind, namespace, exported_namespace, name) (
-              max_over_time(convergence_state{system="gatekeeper", state!="converged"}[4m])
+              max_over_time(convergence_state{system="gatekeeper", state!="converged", reason!="NotChecked"}[4m])
               unless on (cluster, job, instance, system) convergence_objects
               unless on (cluster, kind, namespace, exported_namespace, name) convergence_state{state="converged"}
             )
@@ -76,7 +76,7 @@ groups:
           or on (cluster, kind, namespace, exported_namespace, name, gatekeeper_pod) (
             convergence:gatekeeper_replica_gaps
             and on (cluster, kind, namespace, exported_namespace, name) (
-              max_over_time(convergence_state{system="gatekeeper", state!="converged"}[4m])
+              max_over_time(convergence_state{system="gatekeeper", state!="converged", reason!="NotChecked"}[4m])
               unless on (cluster, job, instance, system) convergence_objects
               unless on (cluster, kind, namespace, exported_namespace, name) convergence_state{state="converged"}
             )

@@ -45,24 +45,28 @@ inhibit_rules:
     target_matchers: [alertname="MachineConfigOperatorDegraded"]
     equal: [cluster]
 
-  # A dead operator explains whatever of its system has stopped advancing.
-  - source_matchers: [alertname="ConvergenceControllerDown", system="seldon"]
+  # A dead operator explains whatever of its system has stopped advancing. One that serves its own
+  # namespace, as a scheduler does, may be any tenant's, so it explains nothing elsewhere.
+  - source_matchers: [alertname=~"ConvergenceControllerDown|ConvergenceControllerMissing", severity="critical", system="seldon", serves!="namespace"]
     target_matchers: [alertname=~"SeldonRolloutStuck|SeldonServerNotReady"]
     equal: [cluster]
-  - source_matchers: [alertname="ConvergenceControllerDown", system="kudo"]
+  - source_matchers: [alertname="ConvergenceControllerDown", system="seldon"]
+    target_matchers: [alertname=~"SeldonRolloutStuck|SeldonServerNotReady"]
+    equal: [cluster, namespace, exported_namespace]
+  - source_matchers: [alertname=~"ConvergenceControllerDown|ConvergenceControllerMissing", severity="critical", system="kudo"]
     target_matchers: [alertname="KudoPlanStuck"]
     equal: [cluster]
-  - source_matchers: [alertname="ConvergenceControllerDown", system="kanister"]
+  - source_matchers: [alertname=~"ConvergenceControllerDown|ConvergenceControllerMissing", severity="critical", system="kanister"]
     target_matchers: [alertname="KanisterActionSetStalled"]
     equal: [cluster, namespace, exported_namespace]
-  - source_matchers: [alertname="ConvergenceControllerDown", system="mco"]
+  - source_matchers: [alertname=~"ConvergenceControllerDown|ConvergenceControllerMissing", severity="critical", system="mco"]
     target_matchers: [alertname=~"MachineConfigNodeStuck|MachineConfigPoolStalled"]
     equal: [cluster]
   - source_matchers: [alertname="ConvergenceControllerDown", system="gatekeeper"]
     target_matchers: [alertname=~"GatekeeperAuditDown|GatekeeperAuditStale"]
     equal: [cluster]
   - source_matchers: [alertname="GatekeeperWebhookDown"]
-    target_matchers: [alertname="ConvergenceControllerDown", system="gatekeeper"]
+    target_matchers: [alertname=~"ConvergenceControllerDown|ConvergenceControllerMissing", system="gatekeeper"]
     equal: [cluster]
 
   # A resource that cannot be read explains the objects that cannot be judged without it.

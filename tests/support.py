@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from exporter.demo import objects as make
-from exporter.dumps import Dump, read_dump
+from exporter.dumps import loading
 from exporter.dumps.documents import unwrap
+from exporter.dumps.reading import read_files
+from exporter.dumps.saved import SavedFiles
 from exporter.exposition.blocks import as_text
-from exporter.model import Settings
+from exporter.model import DryRun, Settings
+from exporter.model.health import WatchHealth
+from exporter.model.resources import Stream
 from exporter.store import Store
-from exporter.systems import build_systems
+from exporter.systems import SYSTEMS, build_systems
 from tools.rig.scrape import Scrape
 from tools.setup import ROOT
 
@@ -50,7 +54,7 @@ class Scenario:
 
     def load(self):
         store = new_store()
-        read_dump([str(self.file)], store)
+        loading.load(read_files([str(self.file)], store.systems), store)
         return store
 
     @property
@@ -128,13 +132,15 @@ def new_store(settings=None, labels=()):
     return Store(build_systems(chosen), chosen, labels)
 
 
-def load(items, settings=None, labels=(), unserved=()):
+def load(items, settings=None, labels=(), unserved=(), now=None):
     store = new_store(settings, labels)
-    dump = Dump(store)
-    dump.add("a test", unwrap(items, typed=True))
-    for system, streams in dump.load().items():
-        if unserved:
-            store.set_streams(system, streams, unserved)
+    files = SavedFiles(store.systems)
+    files.add("a test", unwrap(items, typed=True))
+    loading.load(files, store)
+    for system in store.systems if unserved else ():
+        store.set_streams(system, store.streams(system), unserved)
+    if now is not None:
+        store.set_time(now)
     return store
 
 
@@ -158,3 +164,14 @@ def minimal_kubeconfig(path, server):
         f"clusters: [{{name: k, cluster: {{server: '{server}'}}}}]"
     )
     return path
+
+
+def watch_of(system, plural, **state):
+    """The health of the one watch of a resource that the system declares."""
+    (stream,) = [
+        Stream(resource, kind, plural)
+        for resource in SYSTEMS[system].reads.resources
+        for kind, its_plural in resource.kinds.items()
+        if its_plural == plural and not isinstance(resource, DryRun)
+    ]
+    return WatchHealth(system, stream, **state)

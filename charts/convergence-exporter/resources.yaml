@@ -1,4 +1,4 @@
-# What each system reads, and the flags that narrow it. Made by `make generate`.
+# What each system lists, and the flags that narrow it. Made by `make generate`.
 gatekeeper:
 - group: templates.gatekeeper.sh
   resources:
@@ -24,10 +24,15 @@ gatekeeper:
 - group: syncset.gatekeeper.sh
   resources:
   - syncsets
+  skip:
+  - syncsets
 - group: apps
   resources:
   - deployments
   within: --gatekeeper.namespace
+  skip:
+  - controllers
+  - deployments
 - group: ''
   resources:
   - pods
@@ -69,16 +74,26 @@ gatekeeper:
   - services
   within: --gatekeeper.namespace
   unless: --gatekeeper.audit-only
+  skip:
+  - services
 - group: ''
   resources:
   - namespaces
   unless: --gatekeeper.audit-only
+  skip:
+  - namespaces
 - group: admissionregistration.k8s.io
   resources:
+  - validatingadmissionpolicies
+  skip:
+  - validatingadmissionpolicybindings
   - validatingadmissionpolicies
 - group: admissionregistration.k8s.io
   resources:
   - validatingadmissionpolicybindings
+  skip:
+  - validatingadmissionpolicybindings
+  - validatingadmissionpolicies
 seldon:
 - group: mlops.seldon.io
   resources:
@@ -100,10 +115,16 @@ seldon:
   resources:
   - deployments
   within: --seldon.controller-namespace
+  skip:
+  - controllers
+  - deployments
 - group: apps
   resources:
   - statefulsets
   within: --namespace
+  skip:
+  - controllers
+  - statefulsets
 kudo:
 - group: kudo.dev
   resources:
@@ -113,6 +134,17 @@ kudo:
   resources:
   - statefulsets
   within: --kudo.controller-namespace
+  skip:
+  - controllers
+  - statefulsets
+- group: admissionregistration.k8s.io
+  resources:
+  - mutatingwebhookconfigurations
+  names:
+  - kudo-manager-instance-admission-webhook-config
+  unless: --kudo.controller-namespace
+  skip:
+  - controllers
 kanister:
 - group: cr.kanister.io
   resources:
@@ -122,6 +154,9 @@ kanister:
   resources:
   - deployments
   within: --namespace
+  skip:
+  - controllers
+  - deployments
 mco:
 - group: machineconfiguration.openshift.io
   resources:
@@ -137,18 +172,28 @@ mco:
   - clusteroperators
   names:
   - machine-config
+  skip:
+  - clusteroperators
 - group: apps
   resources:
   - deployments
   names:
   - machine-config-operator
   - machine-config-controller
+  skip:
+  - controllers
+  - deployments
 - group: apps
   resources:
   - daemonsets
   names:
   - machine-config-daemon
   - machine-config-server
+  skip:
+  - controllers
+  - daemonsets
 - group: machineconfiguration.openshift.io
   resources:
+  - machineconfigs
+  skip:
   - machineconfigs

@@ -22,6 +22,8 @@ podDisruptionBudget:
 systems: []
 # Empty for all namespaces. Otherwise Seldon, KUDO, Kanister and `kinds` get Roles there, and no more.
 namespaces: []
+# Checks to waive: probe, controllers, or a plural such as services. Their reads are not granted.
+skip: []
 # More kinds to judge, each as PLURAL.GROUP. See docs/systems/custom.md.
 kinds: []
 # The same, for those that are cluster-scoped. It matters only when `namespaces` is set.
@@ -34,14 +36,15 @@ gatekeeper:
   podSelector: gatekeeper.sh/operation
   webhookSelector: gatekeeper.sh/system=yes
   auditOnly: false
-  # A namespace that the webhook covers, to test it there with a dry run each minute. This adds
-  # one Role in that namespace. See docs/systems/gatekeeper.md.
+  # The webhook is tested with a dry run each minute, for which there is a Role in this namespace,
+  # or else in default. Set it if the webhook does not cover that. See docs/systems/gatekeeper.md.
   probe: ""
   # Each controllerSelector finds that operator's workloads, if its installer labels them otherwise.
   controllerSelector: ""
 seldon:
   # Where the operator runs, so that Deployments can be read there alone. If this is empty it is
-  # looked for in `namespaces`, and if that is empty too, in the whole cluster.
+  # looked for in `namespaces`, and if that is empty too, in the whole cluster. Not finding it is
+  # a problem, so set this if you set `namespaces` and it runs elsewhere.
   controllerNamespaces: []
   controllerSelector: ""
 kudo:
@@ -61,6 +64,7 @@ extraArgs: []
 # As in a container: entries with a name, and a value or valueFrom.
 env: []
 # The address at which people open the status page. Alerts and dashboards then link to it.
+# Setting it opens the page to every pod, unless webConfig or networkPolicy restricts that.
 externalUrl: ""
 
 # Sized from docs/performance.md: the request fits 10,000 objects, and the limit 50,000.

@@ -1,50 +1,51 @@
-"""The answer to what `check` was asked, and whether it passes."""
+"""The part of the answer that `check` was asked about, and whether it passes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 
-from exporter.check.missing_objects import judged_reads, why_absent
+from exporter.check.lookup import Lookup
+from exporter.check.missing_objects import MissingObjects
 from exporter.check.selection import Selection, describe_skipped
-from exporter.check.targets import Target
-from exporter.model import State
-from exporter.model.discovery import ApiResource
-from exporter.model.health import Health
+from exporter.dumps.saved import UNREADABLE_FILE
+from exporter.model import Problem, State
+from exporter.model.health import DISCOVERY_DOWN, WATCH_DOWN, Health, WatchHealth
+from exporter.model.system import KIND_NOT_SERVED
 from exporter.store import Answer, JudgedObject, Store
+from exporter.util.text import counted
+
+_MISSING = "ObjectMissing"
+_UNREAD = (WATCH_DOWN, DISCOVERY_DOWN, UNREADABLE_FILE)
 
 
 @dataclass(frozen=True)
 class Assessment:
     store: Store
-    rows: list[JudgedObject]
+    # Its problems are those that fail this check. Any other is among its warnings.
+    answer: Answer
     # The rows that were named. Each is judged as itself, even if it is ignored or superseded.
-    named: frozenset[tuple[str, ...]]
-    # A sentence for each target that was not found.
-    missing: list[str]
-    # What could not be read, and might have changed the answer.
-    unread: list[str]
-    notes: list[str]
-    # Faults that belong to none of the rows.
-    problems: list[str]
+    named: frozenset[tuple[str, ...]] = frozenset()
+    # Why a wait ended without a pass, or "".
+    gave_up: str = ""
 
     @property
-    def warnings(self) -> list[str]:
-        return self.missing + self.unread + self.notes
-
-    def as_json(self, rows: list[JudgedObject]) -> bytes:
-        return Answer(rows, self.warnings, self.problems).as_json()
+    def unread(self) -> list[Problem]:
+        return [problem for problem in self.answer.problems if problem.reason in _UNREAD]
 
     @property
     def is_empty(self) -> bool:
-        return not (self.rows or self.missing or self.problems)
+        return not self.answer.rows and len(self.unread) == len(self.answer.problems)
 
     def counts(self, row: JudgedObject) -> bool:
         return not row.superseded or _identity(row) in self.named
 
-    @property
+    @cached_property
     def failing(self) -> list[JudgedObject]:
         return [
             row
-            for row in self.rows
+            for row in self.answer.rows
             if row.verdict.state is not State.CONVERGED
             and (_identity(row) in self.named or not (row.superseded or row.ignored))
         ]
@@ -52,85 +53,130 @@ class Assessment:
     @property
     def beyond_waiting(self) -> list[JudgedObject]:
         """The failing rows that only an edit can mend."""
-        final = {system.name: system.troubleshooting.final_reasons for system in self.store.systems}
+        final = {system.name: system.reasons.final for system in self.store.systems}
         return [row for row in self.failing if row.verdict.reason in final[row.system]]
 
     @property
     def passed(self) -> bool:
-        return bool(self.rows) and not (
-            self.failing or self.missing or self.unread or self.problems
+        return bool(self.answer.rows) and not (self.failing or self.answer.problems)
+
+    @property
+    def summary(self) -> str:
+        rows, problems = self.answer.rows, self.answer.problems
+        counts = Counter(row.verdict.state for row in rows if self.counts(row))
+        missing = sum(problem.reason == _MISSING for problem in problems)
+        extras = {
+            **{state.value: counts[state] for state in State if state is not State.CONVERGED},
+            "missing": missing,
+            "ignored": counts.total() - counts[State.CONVERGED] - len(self.failing),
+            "superseded": len(rows) - counts.total(),
+        }
+        others = [f"{count} {word}" for word, count in extras.items() if count]
+        if other_problems := len(problems) - missing - len(self.unread):
+            others.append(counted(other_problems, "other problem"))
+        if self.unread:
+            others.append(f"{counted(len(self.unread), 'source')} could not be read")
+        total = counted(counts.total() + missing, "object")
+        return "; ".join([f"{counts[State.CONVERGED]} of {total} converged", *others])
+
+    @property
+    def first_blocker(self) -> str:
+        unwell = (f"{row.kind}/{row.name}: {row.verdict.detail}" for row in self.failing)
+        problems = (problem.detail for problem in self.answer.problems)
+        first = next(chain(unwell, problems, self.answer.warnings), "there is nothing to judge")
+        return f"{self.summary}. {first}" if len(self.answer.rows) > 1 else first
+
+    def adding(
+        self, problems: Sequence[Problem] = (), warnings: Sequence[str] = ()
+    ) -> "Assessment":
+        answer = replace(
+            self.answer,
+            problems=[*self.answer.problems, *problems],
+            warnings=[*self.answer.warnings, *warnings],
         )
+        return replace(self, answer=answer)
 
 
 def assess(
-    store: Store,
-    selection: Selection,
-    health: Health,
-    unread: Sequence[str] = (),
-    notes: Sequence[str] = (),
-    *,
-    saved: bool = False,
+    store: Store, selection: Selection, health: Health, *, is_saved: bool = False
 ) -> Assessment:
-    answer, reads = store.answer(), judged_reads(store)
+    answer = store.answer()
+    if selection.is_gate:
+        return _assess_gate(store, answer, selection, health, is_saved)
+    if selection.selector:
+        rows = [row for row in answer.rows if selection.selects(row.subject.metadata.labels)]
+        # A flag that could not be followed may have hidden objects with those labels.
+        unmet = [each for each in answer.problems if each.reason == KIND_NOT_SERVED]
+        answer = _narrowed(answer, rows, [*unmet, *_problems_of(rows), *_frozen(rows)])
+    return Assessment(store, answer.given(health))
+
+
+def _assess_gate(
+    store: Store, answer: Answer, selection: Selection, health: Health, is_saved: bool
+) -> Assessment:
     targets, skipped = selection.targets(store)
-    rows = [row for row in answer.rows if selection.selects(row.subject.metadata.labels)]
-    named: set[tuple[str, ...]] = set()
-    missing, aside = [], [describe_skipped(skipped)] if skipped else []
-    if selection.typed or selection.manifests:
-        kinds = {(read.kind.group, read.kind.kind): read.kind for read in reads}
-        found = _find(targets, answer.rows if selection.manifests else rows, kinds)
-        chosen = {_identity(row) for each in found.values() for row in each}
-        named = {_identity(row) for target in found if target.name for row in found[target]}
-        rows = [row for row in answer.rows if _identity(row) in chosen]
-        # What was asked about is not held up by what cannot be read of other systems.
-        involved = {row.system for row in rows}
-        for target in (each for each in targets if not (each.name and found[each])):
-            its_reads = [read for read in reads if read.kind.is_called(target.kind)]
-            involved |= {read.system.name for read in its_reads}
-            if target.name or not its_reads:
-                missing.append(f"{target} {why_absent(target, its_reads, store, health, saved)}")
-        aside += Health(watches=[w for w in health.watches if w.system not in involved]).problems
-        health = replace(health, watches=[w for w in health.watches if w.system in involved])
-    aside += answer.problems if selection.is_narrow else []
-    return Assessment(
-        store,
-        rows,
-        frozenset(named),
-        missing,
-        unread=[*health.problems, *unread],
-        notes=[*aside, *answer.warnings, *health.skipped, *notes],
-        problems=_frozen(rows) if selection.is_narrow else answer.problems,
-    )
+    selected = (row for row in answer.rows if selection.selects(row.subject.metadata.labels))
+    lookup = Lookup(answer.rows if selection.manifests else selected, health.watches, store)
+    absence = MissingObjects(lookup, store, health, is_saved=is_saved)
+    chosen, named, problems = set(), set(), []
+    # The reads of the kinds that were asked for whole, and of objects that were not found.
+    searched: list[WatchHealth] = []
+    for target in targets:
+        found = set(map(_identity, lookup.rows(target)))
+        chosen |= found
+        named |= found if target.name else set()
+        if not (target.name and found):
+            searched += lookup.watches(target)
+            if target.name or not lookup.kinds(target):
+                detail = f"{target} {absence.why(target)}"
+                problems.append(
+                    Problem(_MISSING, detail, namespace=target.namespace, subject=str(target))
+                )
+    rows = [row for row in answer.rows if _identity(row) in chosen]
+    problems += _problems_of([row for row in rows if _identity(row) not in named]) + _frozen(rows)
+    answer = _narrowed(answer, rows, problems)
+
+    # What cannot be read of other systems holds nothing up. Nor does the read of a check: the
+    # objects that need it are not converged.
+    involved = {row.system for row in rows} | {watch.system for watch in searched}
+    own = [watch for watch in health.watches if watch.system in involved]
+    needed = {(watch.system, watch.stream) for watch in searched}
+    binding = [
+        w for w in own if w.skipped or not w.stream.resource.check or (w.system, w.stream) in needed
+    ]
+    answer = answer.given(replace(health, watches=binding))
+    aside = [
+        problem.detail for problem in Health(watches=own).problems if problem not in answer.problems
+    ]
+    aside += [describe_skipped(skipped)] if skipped else []
+    return Assessment(store, answer, frozenset(named)).adding(warnings=aside)
+
+
+def _narrowed(answer: Answer, rows: list[JudgedObject], problems: list[Problem]) -> Answer:
+    counted_here = {problem.detail for problem in problems}
+    aside = [each.detail for each in answer.problems if each.detail not in counted_here]
+    return replace(answer, rows=rows, problems=problems, warnings=[*aside, *answer.warnings])
 
 
 def _identity(row: JudgedObject) -> tuple[str, ...]:
     return row.system, row.kind, row.namespace, row.name
 
 
-def _find(
-    targets: list[Target], rows: list[JudgedObject], kinds: dict[tuple[str, str], ApiResource]
-) -> dict[Target, list[JudgedObject]]:
-    by_name: dict[str, list[JudgedObject]] = {}
-    for row in rows:
-        by_name.setdefault(row.name, []).append(row)
-    found = {}
-    for target in targets:
-        matches: dict[tuple[str, ...], JudgedObject] = {}
-        for row in by_name.get(target.name, ()) if target.name else rows:
-            kind = kinds.get((row.group, row.api_kind))
-            if kind and target.matches(kind, row):
-                # An operator's workload is its system's, even if its whole kind is judged too.
-                key = (row.group, row.api_kind, row.namespace, row.name)
-                if key not in matches or row.kind == row.api_kind:
-                    matches[key] = row
-        found[target] = list(matches.values())
-    return found
+def _problems_of(rows: list[JudgedObject]) -> list[Problem]:
+    return [problem.of(row.system) for row in rows for problem in row.problems]
 
 
-def _frozen(rows: list[JudgedObject]) -> list[str]:
-    """One line for each dead workload, since a frozen "well" looks like a true one."""
+def _frozen(rows: list[JudgedObject]) -> list[Problem]:
+    """One for each dead operator, since a frozen "well" looks like a true one."""
     first = {row.dead_controller: row for row in reversed(rows) if row.dead_controller}
     return [
-        f"the status of {row.kind}/{row.name} may be frozen: {workload} is down (ControllerDown)"
-        for workload, row in first.items()
+        Problem(
+            "StatusFrozen",
+            f"the status of {row.kind}/{row.name} may be frozen: {cause}",
+            "ConvergenceControllerDown",
+            row.namespace,
+            f"{row.kind}/{row.name}",
+            row.system,
+        )
+        for cause, row in first.items()
     ]

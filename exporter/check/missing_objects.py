@@ -1,81 +1,62 @@
 """Why an object that was named is not in the answer. Only a good list shows that it is missing."""
 
-from typing import NamedTuple
-
+from exporter.check.lookup import Lookup
 from exporter.check.targets import Target
-from exporter.model import System
-from exporter.model.discovery import ApiResource, nearest
-from exporter.model.health import Health
-from exporter.store import Store, Stream
+from exporter.model.discovery import nearest
+from exporter.model.health import Health, WatchHealth
+from exporter.store import Store
 from exporter.systems import SYSTEMS
 
 
-class Read(NamedTuple):
-    """One stream of objects that are judged."""
+class MissingObjects:
+    def __init__(self, lookup: Lookup, store: Store, health: Health, *, is_saved: bool) -> None:
+        self._lookup = lookup
+        self._store = store
+        self._health = health
+        self._is_saved = is_saved
+        # A system shows nothing until each of its first lists has ended.
+        self._pending = {w.system: w for w in health.watches if not (w.up or w.fault or w.skipped)}
+        self._about_kind: dict[str, str] = {}
 
-    system: System
-    stream: Stream
-    kind: ApiResource
+    def why(self, target: Target) -> str:
+        """The rest of a sentence that begins with the target."""
+        kinds, watches = self._lookup.kinds(target), self._lookup.watches(target)
+        if not kinds:
+            if target.kind not in self._about_kind:
+                self._about_kind[target.kind] = self._why_no_kind(target)
+            return self._about_kind[target.kind]
+        places = sorted({watch.stream.namespace for watch in watches})
+        if target.namespace and any(kind.namespaced for kind in kinds):
+            places = [target.namespace]
+        where = f" in {', '.join(places)}" if places and all(places) else ""
+        for watch in watches:
+            if down := self._pending.get(watch.system) if watch.up else watch:
+                return f"was not read: {down.why_down}"
+        if self._is_saved:
+            return "is not in the saved files" + where
+        if not watches:
+            return f"was not read: --namespace leaves out {target.namespace}"
+        if all(self._is_narrowed(watch, target) for watch in watches):
+            return "was not read: of that kind, only an operator's own objects are judged"
+        return "does not exist" + where
 
+    def _is_narrowed(self, watch: WatchHealth, target: Target) -> bool:
+        scope, is_another = watch.stream.resource.scope, watch.stream.name not in ("", target.name)
+        return is_another or bool(scope.label_selector(self._store.settings) or scope.namespace)
 
-def judged_reads(store: Store) -> list[Read]:
-    served = store.discovery.listable if store.discovery else {}
-    reads = []
-    for system in store.systems:
-        for stream in store.streams(system):
-            resource = stream.resource
-            if resource in system.judged:
-                kind = served.get((resource.group, stream.kind))
-                kind = kind or ApiResource.assumed(resource.group, stream.kind, stream.plural)
-                kind = kind._replace(short_names=kind.short_names + resource.aliases)
-                reads.append(Read(system, stream, kind))
-    return reads
-
-
-def why_absent(target: Target, reads: list[Read], store: Store, health: Health, saved: bool) -> str:
-    """The rest of a sentence that begins with the target. `reads` are those of its kind."""
-    if not reads and (system := _left_out(target, store)):
-        return f"was not read: --system leaves out {system}"
-    if not reads:
-        unjudged = "is not in the saved files, or is of a kind that is not judged"
-        return unjudged if saved else _unread_kind(target, store, health)
-    here = [
-        r for r in reads if not target.namespace or r.stream.namespace in ("", target.namespace)
-    ]
-    places = sorted({read.stream.namespace for read in here})
-    if any(read.kind.namespaced for read in reads) and target.namespace:
-        places = [target.namespace]
-    where = f" in {', '.join(places)}" if all(places) else ""
-    for read in here:
-        for watch in health.watches:
-            is_its_own = (watch.group, watch.resource) == (read.kind.group, read.stream.plural)
-            # A system shows nothing until each of its first lists has ended.
-            if (
-                watch.system == read.system.name
-                and not watch.up
-                and (is_its_own or not watch.fault)
-            ):
-                return f"was not read: {watch.problem}"
-    if saved:
-        return "is not in the saved files" + where
-    if not here:
-        return f"was not read: --namespace leaves out {target.namespace}"
-    if all(_is_narrowed(read, target, store) for read in here):
-        return "was not read: of that kind, only an operator's own objects are judged"
-    return "does not exist" + where
-
-
-def _is_narrowed(read: Read, target: Target, store: Store) -> bool:
-    is_another = read.stream.name not in ("", target.name)
-    resource = read.stream.resource
-    return is_another or bool(resource.label_selector(store.settings) or resource.namespace)
+    def _why_no_kind(self, target: Target) -> str:
+        if system := _left_out(target, self._store):
+            return f"was not read: --system leaves out {system}"
+        if self._is_saved:
+            return "is not in the saved files, or is of a kind that is not judged"
+        return _unread_kind(target, self._store, self._health)
 
 
 def _left_out(target: Target, store: Store) -> str:
     running = {system.name for system in store.systems}
     served = store.discovery.listable.values() if store.discovery else ()
     for name, system in SYSTEMS.items():
-        for resource in system.defining if name not in running else ():
+        for resource in system.reads.defining if name not in running else ():
             kinds = [each for each in served if resource.covers(each.group, each.kind)]
             if any(kind.is_called(target.kind) for kind in (*kinds, *resource.assumed_kinds())):
                 return name

@@ -1,105 +1,95 @@
-"""Runs `check` on a cluster or on saved files, once its flags are known to fit together."""
+"""Runs one check, of a cluster or of saved files."""
 
 import contextlib
-from dataclasses import replace
-from functools import partial
-
-import click
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from exporter.check.assessment import Assessment, assess
+from exporter.check.errors import CheckError
 from exporter.check.selection import Selection, is_judged
 from exporter.check.targets import Target
-from exporter.check.waiting import wait_for
-from exporter.cli.flags import SharedFlags
-from exporter.cli.printing import print_assessment
-from exporter.dumps import read_dump
+from exporter.check.waiting import Wait, wait_for
+from exporter.cluster.auth.errors import CredentialsError
+from exporter.dumps.loading import load
 from exporter.dumps.manifests import read_manifests
+from exporter.dumps.reading import read_files
+from exporter.dumps.recorded import with_recorded
 from exporter.kube.selectors import Selector
-from exporter.live import Monitor, Timing
+from exporter.live import Config, Monitor
+from exporter.live.monitor import LIST_ONCE
 from exporter.model import NAMESPACES
-from exporter.model.system import NAMED, qualified
-from exporter.systems import SYSTEMS
+from exporter.model.settings import IS_GATE, NAMED
+
+_CAUSES_SHOWN = 3
 
 
-def run_check(
-    shared: SharedFlags,
-    typed: list[Target],
-    *,
-    file: tuple[str, ...],
-    manifest: tuple[str, ...],
-    selector: str | None,
-    output: str,
-    problems: bool,
-    wait: float | None,
-    fail_fast: bool,
-) -> int:
-    selection = _select(shared, typed, manifest, selector)
-    if file:
-        assessment = _judge_files(shared, selection, file)
-    else:
-        assessment = _judge_cluster(shared, selection, wait, fail_fast)
-    if assessment.is_empty and (file or not assessment.unread):
-        where = ", ".join(manifest or file) or "the cluster"
+@dataclass(frozen=True)
+class Request:
+    targets: Sequence[Target] = ()
+    manifests: Sequence[str] = ()
+    selector: str = ""
+    # With any, no cluster is asked.
+    files: Sequence[str] = ()
+    wait: Wait | None = None
+    # Whether a person may have to log in, which then comes before the wait's clock starts.
+    is_attended: bool = False
+
+
+def run_check(config: Config, request: Request) -> Assessment:
+    """Where there is no answer, raises CheckError or the error of whatever could not be used."""
+    selection = _select(config, request)
+    config = config.adding(IS_GATE, selection.is_gate)
+    judge = _judge_files if request.files else _judge_cluster
+    assessment = judge(config, selection, request)
+    if assessment.is_empty and (request.files or not assessment.unread):
+        where = ", ".join(request.manifests or request.files) or "the cluster"
         systems = ", ".join(system.name for system in assessment.store.systems)
-        what = "that was asked for" if typed or selector else f"of {systems}"
-        causes = "".join(f"; {cause}" for cause in (assessment.unread or assessment.notes)[:3])
-        raise click.ClickException(f"nothing to judge: no object {what} in {where}{causes}")
-    deep = len(typed) == 1 and bool(typed[0].name) and not manifest
-    with contextlib.suppress(BrokenPipeError):  # `| head` has seen enough; the exit code stands
-        print_assessment(assessment, output, problems_only=problems, deep=deep)
-    return 0 if assessment.passed else 1
+        what = "that was asked for" if request.targets or request.selector else f"of {systems}"
+        causes = [problem.detail for problem in assessment.unread] or assessment.answer.warnings
+        said = "".join(f"; {cause}" for cause in causes[:_CAUSES_SHOWN])
+        raise CheckError(f"nothing to judge: no object {what} in {where}{said}")
+    return assessment
 
 
-def _select(
-    shared: SharedFlags, typed: list[Target], paths: tuple[str, ...], selector: str | None
-) -> Selection:
-    selection = Selection(typed, selector=Selector(selector) if selector else None)
+def _select(config: Config, request: Request) -> Selection:
+    paths, selector = request.manifests, Selector(request.selector) if request.selector else None
+    selection = Selection(request.targets, selector=selector)
     manifests = [each for each in read_manifests(paths) if selection.selects(each.labels)]
     if paths and not manifests:
-        raise click.ClickException(f"nothing to judge: no such manifest is in {', '.join(paths)}")
-    store = shared.make_store() if manifests else None
+        raise CheckError(f"nothing to judge: no such manifest is in {', '.join(paths)}")
     for each in manifests:
-        if store and not each.name and is_judged(each, each.namespace, store):
-            raise click.ClickException(
+        if not each.name and is_judged(each, each.namespace, config.make_store()):
+            raise CheckError(
                 f"{each.source}: a {each.kind} has no name, as with generateName: "
                 "give -m the output of kubectl create -o json"
             )
-    namespaces = shared.settings[NAMESPACES]
+    namespaces = config.settings[NAMESPACES]
     default = "" if namespaces[1:] else namespaces[0] if namespaces else "default"
     return replace(selection, manifests=manifests, default_namespace=default)
 
 
-def _judge_files(shared: SharedFlags, selection: Selection, files: tuple[str, ...]) -> Assessment:
-    store = shared.make_store(selection.label_keys)
-    dump = read_dump(files, store)
-    known = [r for s in (*SYSTEMS.values(), *store.systems) for r in (*s.judged, *s.supporting)]
-    others = [
-        qualified(kind, group)
-        for group, kind in dump.listed_kinds
-        if kind and not any(resource.covers(group, kind) for resource in known)
-    ]
-    notes = [f"the dump also holds {', '.join(others)}: give --kind or --rules to judge them"]
-    return assess(
-        store, selection, dump.health, dump.gaps, dump.warnings + notes * bool(others), saved=True
-    )
+def _judge_files(config: Config, selection: Selection, request: Request) -> Assessment:
+    files = read_files(request.files, config.make_store().systems)
+    config = with_recorded(config, [index for _, index in files.indexes])
+    store = config.make_store(selection.label_keys)
+    health, advice = load(files, store)
+    assessment = assess(store, selection, health, is_saved=True)
+    return assessment.adding(files.problems, [*files.warnings, *advice])
 
 
-def _judge_cluster(
-    shared: SharedFlags, selection: Selection, wait: float | None, fail_fast: bool
-) -> Assessment:
-    settings = shared.settings.adding(NAMED, tuple((t.kind, t.name) for t in selection.typed))
-    shared = replace(shared, settings=settings)
-    store, credentials = shared.make_store(), shared.make_credentials()
-    if selection.manifests and not settings[NAMESPACES]:
+def _judge_cluster(config: Config, selection: Selection, request: Request) -> Assessment:
+    config = config.adding(NAMED, tuple((each.kind, each.name) for each in selection.typed))
+    store, credentials = config.make_store(), config.make_credentials()
+    if selection.manifests and not config.settings[NAMESPACES]:
         selection = replace(selection, default_namespace=credentials.namespace)
         if not selection.typed:
-            shared = replace(
-                shared, settings=settings.adding(NAMESPACES, selection.namespaces(store))
-            )
-    make_store = partial(shared.make_store, selection.label_keys)
-    if wait:
-        return wait_for(credentials, make_store, selection, wait, fail_fast=fail_fast)
-    store, timing = make_store(), Timing(watch_timeout=60, probe_interval=1, retry_throttled=True)
-    monitor = Monitor(credentials, store, timing, selection.narrowing)
+            config = config.adding(NAMESPACES, selection.namespaces(store))
+    if request.wait:
+        if request.is_attended:
+            with contextlib.suppress(CredentialsError):
+                credentials.current()
+        return wait_for(credentials, config, selection, request.wait)
+    store = config.make_store(selection.label_keys)
+    monitor = Monitor(credentials, store, LIST_ONCE, selection.wanted)
     monitor.list_once()
     return assess(store, selection, monitor.health())

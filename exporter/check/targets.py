@@ -3,9 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from exporter.model.discovery import ApiResource
-from exporter.store import JudgedObject
-
 
 @dataclass(frozen=True)
 class Target:
@@ -18,10 +15,6 @@ class Target:
 
     def __str__(self) -> str:
         return "/".join(filter(None, (self.kind.removesuffix("."), self.name)))
-
-    def matches(self, kind: ApiResource, row: JudgedObject) -> bool:
-        is_there = not (self.namespace and row.namespace) or self.namespace == row.namespace
-        return self.name in ("", row.name) and is_there and kind.is_called(self.kind)
 
 
 def parse_targets(text: str) -> list[Target]:

@@ -1,23 +1,25 @@
 """The command line. Whatever goes wrong here is one line on standard error, and exit 2."""
 
 import contextlib
+import logging
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 import click
 
+from exporter.check.errors import CheckError
 from exporter.cli import runtime
 from exporter.cli.check import check
 from exporter.cli.dump import dump
 from exporter.cli.serve import demo, serve
 from exporter.cluster.auth.errors import CredentialsError
 from exporter.cluster.errors import ClusterError
-from exporter.dumps import DumpError
-from exporter.model.system import SettingsError
+from exporter.dumps.errors import DumpError
+from exporter.model.settings import SettingsError
 from exporter.model.version import __version__
+from exporter.util.secrecy import without_url_secrets
 from exporter.util.text import printable
-from exporter.util.threads import ThreadLimitError
 from exporter.web import WebConfigError
 
 _NO_ANSWER = 2
@@ -49,13 +51,6 @@ def main() -> NoReturn:
     runtime.exit_now(run(sys.argv[1:]))
 
 
-def kubectl_plugin() -> NoReturn:
-    """`kubectl convergence` takes the same commands, and with none it is `check`."""
-    if not {*sys.argv[1:2]} & {*command.commands, "--version"}:
-        sys.argv.insert(1, "check")
-    main()
-
-
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and give its exit code."""
     try:
@@ -73,15 +68,18 @@ def run(arguments: Sequence[str]) -> int:
         CredentialsError,
         DumpError,
         SettingsError,
-        ThreadLimitError,
+        CheckError,
         WebConfigError,
     ) as error:
         _print_error(str(error))
     except OSError as error:
         _print_error(f"cannot write the answer: {error.strerror}")
+    except Exception as error:  # Python's own exit code would be 1, which means "not converged".
+        logging.getLogger(__name__).debug("the exporter failed", exc_info=True)
+        _print_error(f"the exporter failed: {error!r}; --log.level=debug shows where")
     return _NO_ANSWER
 
 
 def _print_error(message: str) -> None:
     with contextlib.suppress(OSError):
-        click.echo(f"error: {printable(message)}", err=True)
+        click.echo(f"error: {printable(without_url_secrets(message))}", err=True)

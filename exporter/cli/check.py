@@ -1,5 +1,7 @@
 """The command that judges once, for people with no Prometheus and for pipelines."""
 
+import contextlib
+import sys
 from functools import partial
 from itertools import chain
 
@@ -7,12 +9,14 @@ import click
 
 from exporter.check.targets import Target, parse_targets
 from exporter.cli import values
-from exporter.cli.flags import SharedFlags, flag, shared_flags
+from exporter.cli.flags import GroupedCommand, flag, shared_flags
+from exporter.live import Config
+from exporter.systems import options
 
 _PATHS = partial(flag, type=click.Path(readable=False), multiple=True)
 
 
-@click.command()
+@click.command(cls=GroupedCommand)
 @click.argument(
     "names", metavar="[KIND[/NAME]]...", nargs=-1, type=values.Parsed("name", parse_targets)
 )
@@ -25,7 +29,7 @@ _PATHS = partial(flag, type=click.Path(readable=False), multiple=True)
 @flag("--fail-fast", is_flag=True, help="Stop waiting at an error that only an edit can mend.")
 @shared_flags(default_log_level="error")
 def check(
-    shared: SharedFlags,
+    config: Config,
     names: tuple[list[Target], ...],
     file: tuple[str, ...],
     manifest: tuple[str, ...],
@@ -50,7 +54,7 @@ def check(
     typed = list(chain(*names))
     if file and wait:
         raise click.UsageError("--wait needs a cluster: a file given with -f does not change")
-    if file and (flags := shared.live_only_flags()):
+    if file and (flags := [o.flag for o in options() if o.live_only and config.settings[o]]):
         raise click.UsageError(f"{flags[0]} needs a cluster, so it cannot be used with -f")
     if output == "prometheus" and (typed or manifest or selector or problems):
         raise click.UsageError(
@@ -62,16 +66,15 @@ def check(
         raise click.UsageError("standard input can be read only once")
 
     # Imported late, so that `serve` starts without all that reads files.
-    from exporter.check.run import run_check
+    from exporter.check.run import Request, run_check
+    from exporter.check.waiting import Wait
+    from exporter.cli.printing import print_assessment, progress_line
 
-    return run_check(
-        shared,
-        typed,
-        file=file,
-        manifest=manifest,
-        selector=selector,
-        output=output,
-        problems=problems,
-        wait=wait,
-        fail_fast=fail_fast,
-    )
+    with progress_line() as on_progress:
+        waiting = Wait(wait, fail_fast, on_progress) if wait else None
+        request = Request(typed, manifest, selector or "", file, waiting, sys.stdin.isatty())
+        assessment = run_check(config, request)
+    deep = len(typed) == 1 and bool(typed[0].name) and not manifest
+    with contextlib.suppress(BrokenPipeError):  # `| head` has seen enough; the exit code stands
+        print_assessment(assessment, output, problems_only=problems, deep=deep)
+    return 0 if assessment.passed else 1

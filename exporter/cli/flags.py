@@ -1,26 +1,53 @@
-"""The flags that the commands share, and what is made from them."""
+"""The flags that the commands share, and how --help groups them."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial, wraps
+from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import click
 
 from exporter.cli import logs, values
-from exporter.cluster.auth.credentials import Credentials
-from exporter.cluster.auth.kubeconfig import load_context
-from exporter.exposition.lines import label_name
+from exporter.live import Config
 from exporter.model import NAMESPACES, Option, Settings
-from exporter.store import Store
-from exporter.systems import SYSTEMS, build_systems
+from exporter.systems import SYSTEMS, options
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _GIVEN_OPTIONS = "exporter.options"
+# By a flag's name up to its first dot. Each system's own flags make a group after these.
+_GROUPS = {
+    "Choosing objects": ("manifest", "selector"),
+    "Waiting": ("wait", "fail-fast"),
+    "Output": ("output", "problems", "object-label"),
+    "Serving": ("web",),
+    "Where to read": ("file", "kubeconfig", "context", "discovery", "watch"),
+    "What to read": ("system", "namespace", "kind", "rules", "skip"),
+}
+_LAST_GROUP = "Logging and help"
+
+
+class GroupedCommand(click.Command):
+    """Its help has a section for each group of flags."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {title: [] for title in _GROUPS}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                groups.setdefault(_group_of(parameter.opts[-1]), []).append(record)
+        for title in sorted(groups, key=lambda title: title == _LAST_GROUP):
+            if groups[title]:
+                with formatter.section(title):
+                    formatter.write_dl(groups[title])
+
+
+def _group_of(name: str) -> str:
+    word = name.removeprefix("--").partition(".")[0]
+    if word in SYSTEMS:
+        return SYSTEMS[word].title
+    return next((title for title, words in _GROUPS.items() if word in words), _LAST_GROUP)
 
 
 def _identifier(name: str) -> str:
@@ -54,37 +81,9 @@ def _system_flag(option: Option[Any]) -> Callable[[F], F]:
     )
 
 
-def _options() -> list[Option[Any]]:
-    return [NAMESPACES, *(option for system in SYSTEMS.values() for option in system.options)]
-
-
-@dataclass(frozen=True)
-class SharedFlags:
-    kubeconfig: str | None
-    context: str | None
-    systems: tuple[str, ...]
-    settings: Settings
-    object_labels: tuple[str, ...]
-
-    def make_store(self, kept_labels: tuple[str, ...] = ()) -> Store:
-        keys: dict[str, str] = {}
-        for key in self.object_labels:
-            name = label_name(key)
-            if (other := keys.setdefault(name, key)) != key:
-                raise click.UsageError(f"--object-label {other} and {key} both give {name}")
-        systems = build_systems(self.settings, self.systems)
-        return Store(systems, self.settings, tuple(keys.values()), kept_labels)
-
-    def live_only_flags(self) -> list[str]:
-        return [option.flag for option in _options() if option.live_only and self.settings[option]]
-
-    def make_credentials(self) -> Credentials:
-        return Credentials(partial(load_context, self.kubeconfig, self.context))
-
-
 def shared_flags(
     default_log_level: str, *, judging: bool = True
-) -> Callable[[Callable[Concatenate[SharedFlags, P], T]], Callable[..., T]]:
+) -> Callable[[Callable[Concatenate[Config, P], T]], Callable[..., T]]:
     """Add the shared flags to a command, which gets their values as its first argument.
 
     Without `judging`, it takes only the flags that choose what to read.
@@ -104,13 +103,13 @@ def shared_flags(
             multiple=True,
             help=f"Read only this system; repeatable. One of {', '.join(SYSTEMS)}.",
         ),
-        *(_system_flag(option) for option in _options() if judging or not option.live_only),
+        *map(_system_flag, options()),
         *([object_label] if judging else []),
         flag("--log.level", type=click.Choice(logs.LEVELS, False), default=default_log_level),
         flag("--log.format", type=click.Choice(["text", "json"], False), default="text"),
     ]
 
-    def decorate(command: Callable[Concatenate[SharedFlags, P], T]) -> Callable[..., T]:
+    def decorate(command: Callable[Concatenate[Config, P], T]) -> Callable[..., T]:
         @wraps(command)
         def run(
             kubeconfig: str | None,
@@ -124,8 +123,8 @@ def shared_flags(
         ) -> T:
             logs.configure(log_level, log_format)
             settings = Settings(click.get_current_context().meta.get(_GIVEN_OPTIONS))
-            shared = SharedFlags(kubeconfig, context, system, settings, object_label)
-            return command(shared, *own, **own_by_name)
+            config = Config(kubeconfig, context, system, settings, object_label)
+            return command(config, *own, **own_by_name)
 
         for each in reversed(flags):
             each(run)

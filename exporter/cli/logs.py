@@ -9,6 +9,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from exporter.model import limits
+from exporter.util.secrecy import without_url_secrets
 from exporter.util.text import printable
 from exporter.util.threads import start_daemon
 
@@ -24,8 +25,14 @@ class _Formatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         moment = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-        fields = {"time": moment, "level": record.levelname.lower(), "msg": record.getMessage()}
-        trace = self.formatException(record.exc_info) if record.exc_info else ""
+        fields = {
+            "time": moment,
+            "level": record.levelname.lower(),
+            "msg": without_url_secrets(record.getMessage()),
+        }
+        trace = (
+            without_url_secrets(self.formatException(record.exc_info)) if record.exc_info else ""
+        )
         if self._as_json:
             return json.dumps(fields | {"traceback": trace} if trace else fields)
         return "\n".join(map(printable, [" ".join(fields.values()), *trace.splitlines()]))

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from exporter.cli import logs, runtime, values
-from exporter.cli.flags import SharedFlags, flag, shared_flags
-from exporter.live import Monitor, Timing
+from exporter.cli.flags import GroupedCommand, flag, shared_flags
+from exporter.live import Config, Monitor, Timing
 from exporter.model.version import __version__
 from exporter.store.change_log import ChangeLog
 from exporter.web import Access, Routes, Server
@@ -22,10 +22,15 @@ _listen_address = flag(
 )
 
 
-@click.command()
+@click.command(cls=GroupedCommand)
 @shared_flags(default_log_level="info")
 @_listen_address
 @flag("--web.config.file", metavar="FILE", help="TLS and passwords, in exporter-toolkit format.")
+@flag(
+    "--web.public-page",
+    is_flag=True,
+    help="Serve the status page and its JSON to any peer and host name, with no password.",
+)
 @flag(
     "--discovery.interval",
     type=values.DURATION,
@@ -39,9 +44,10 @@ _listen_address = flag(
     help="The longest a watch lasts, and so how long a dead link can go unseen.",
 )
 def serve(
-    shared: SharedFlags,
+    config: Config,
     web_listen_address: tuple[str, int],
     web_config_file: str | None,
+    web_public_page: bool,
     discovery_interval: float,
     watch_timeout: float,
 ) -> None:
@@ -54,10 +60,10 @@ def serve(
       convergence-exporter serve --system seldon --namespace team-a --object-label team
     """
     runtime.exit_on_signals(code=0)
-    store = shared.make_store()
-    access = Access(Path(web_config_file) if web_config_file else None)
+    store = config.make_store()
+    access = Access(Path(web_config_file) if web_config_file else None, is_public=web_public_page)
     timing = Timing(discovery_interval, watch_timeout)
-    monitor = Monitor(shared.make_credentials(), store, timing)
+    monitor = Monitor(config.make_credentials(), store, timing)
     routes = Routes(store, monitor.health, dropped_log_lines=logs.stop_blocking())
     with _listen(web_listen_address, routes, access) as server:
         log.info("convergence-exporter %s is listening on %s", __version__, server.url)
@@ -81,7 +87,8 @@ def demo(web_listen_address: tuple[str, int]) -> None:
     logs.configure("warning", "text")
     story = Demo()
     routes = Routes(story.store, story.health, demo=True, dropped_log_lines=logs.stop_blocking())
-    with _listen(web_listen_address, routes, Access(None)) as server:
+    # Its objects are made up, so anyone may see them.
+    with _listen(web_listen_address, routes, Access(None, is_public=True)) as server:
         ChangeLog(story.store).start()
         story.start()
         click.echo(f"The demo is at {server.url} and its metrics at {server.url}metrics")

@@ -1,16 +1,13 @@
 """The answer as text for a terminal. With no width, as in a pipe, no line is wrapped."""
 
 import textwrap
-from collections import Counter
 
 import click
 
-from exporter import runbooks
-from exporter.check.assessment import Assessment
 from exporter.model import Section, State
 from exporter.model.shapes import rfc3339
 from exporter.store import JudgedObject, Store
-from exporter.util.text import counted, duration, printable
+from exporter.util.text import duration, printable
 
 _HEADINGS = ("STATE", "KIND", "NAMESPACE", "NAME", "PROGRESS", "REASON")
 _COLOURS = {
@@ -78,8 +75,7 @@ def in_depth(row: JudgedObject, store: Store, width: int | None) -> list[str]:
     if row.labels:
         lines += wrapped("Labels:  ", " ".join(map("=".join, row.labels.items())), width)
     if verdict.state is not State.CONVERGED:
-        alert = runbooks.alert_for(row.system, row.kind, verdict.state, verdict.reason)
-        lines.append(f"Runbook: {alert}")
+        lines.append(f"Runbook: {store.runbook(row)}")
     for section in explanation.sections:
         lines += ["", *_section(section, store.now, width)]
     if verdict.state is not State.CONVERGED:
@@ -104,21 +100,3 @@ def _section(section: Section, now: float, width: int | None) -> list[str]:
         texts = map(str.rstrip, wrapped(start, last, width))
         lines += [click.style(text, _COLOURS[state]) if state else text for text in texts]
     return lines
-
-
-def summary(assessment: Assessment) -> str:
-    counts = Counter(row.verdict.state for row in assessment.rows if assessment.counts(row))
-    others = [f"{counts[s]} {s}" for s in State if counts[s] and s is not State.CONVERGED]
-    unwell = counts.total() - counts[State.CONVERGED]
-    extras = {
-        "missing": len(assessment.missing),
-        "ignored": unwell - len(assessment.failing),
-        "superseded": len(assessment.rows) - counts.total(),
-    }
-    others += [f"{count} {word}" for word, count in extras.items() if count]
-    if assessment.problems:
-        others.append(counted(len(assessment.problems), "other problem"))
-    if assessment.unread:
-        others.append(f"{counted(len(assessment.unread), 'source')} could not be read")
-    total = counted(counts.total() + len(assessment.missing), "object")
-    return "; ".join([f"{counts[State.CONVERGED]} of {total} converged", *others])

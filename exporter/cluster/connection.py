@@ -19,6 +19,7 @@ from exporter.cluster.transport import Adapter
 from exporter.model import limits
 from exporter.model.decoding import decode_envelope
 from exporter.model.version import __version__
+from exporter.util.secrecy import without_url_secrets
 from exporter.util.text import clipped
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ class Status(msgspec.Struct):
     message: str = ""
 
     def as_error(self, retry_after: float = 0) -> ClusterError:
-        said = f": {clipped(self.message, 500)}" if self.message else ""
+        said = f": {clipped(without_url_secrets(self.message), 500)}" if self.message else ""
         message = f"the API server answered {self.code}{said}"
         return ClusterError(Cause.of_status(self.code), message, retry_after)
 
@@ -158,7 +159,7 @@ class Connection:
             timeout,
             {"dryRun": "All", "fieldManager": "convergence-exporter"},
             {"Content-Type": "application/apply-patch+yaml"},
-            accepted=(200, 201, 400, 422, 500),
+            accepted=(200, 201, 400, 403, 404, 422, 500),
             body=msgspec.json.encode(body),
         ) as reply:
             text = reply.read(limits.MIB)

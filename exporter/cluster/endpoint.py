@@ -8,9 +8,11 @@ import msgspec
 
 from exporter.cluster.connection import Connection, Reply, Status, decode
 from exporter.cluster.errors import Cause, ClusterError
+from exporter.model import limits
 
 # Half of what kubectl asks for: all first lists run at once, and their pages set peak memory.
 _PAGE_OBJECTS = 250
+_FEWEST_PAGE_OBJECTS = 5
 # The server ends a watch on time, so this much later the link is dead. Silence alone says
 # nothing: a quiet resource gets no bookmarks.
 TIMEOUT_MARGIN_SECONDS = 3
@@ -85,13 +87,18 @@ class Listing:
         path, headers = self._endpoint.path, self._endpoint.headers(watch=False)
         while True:
             query = self._endpoint.query(limit=str(self._limit), **{"continue": token})
+            is_smallest = self._limit == _FEWEST_PAGE_OBJECTS
             try:
                 with self._connection.get(path, self._timeout, query, headers) as reply:
-                    return reply.decode(_Page)
+                    body = reply.read(limits.PAGE_BYTES if is_smallest else limits.USUAL_PAGE_BYTES)
             except ClusterError as error:
-                if error.cause is not Cause.TOO_LARGE or self._limit < _PAGE_OBJECTS:
+                if error.cause is not Cause.TOO_LARGE or is_smallest:
                     raise
-                self._limit = 5  # five of the largest objects that etcd should hold fit
+                self._limit = max(self._limit // 8, _FEWEST_PAGE_OBJECTS)
+                continue
+            if len(body) < limits.USUAL_PAGE_BYTES // 4:  # The large objects were only a few.
+                self._limit = min(self._limit * 2, _PAGE_OBJECTS)
+            return decode(body, _Page)
 
 
 def open_watch(

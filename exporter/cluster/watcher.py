@@ -17,7 +17,7 @@ from exporter.cluster.endpoint import Endpoint, Event, Listing, open_watch, read
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.recovery import PACE_SECONDS, recover
 from exporter.model import limits
-from exporter.util.threads import ThreadLimitError, start_daemon
+from exporter.util.threads import start_daemon
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +29,9 @@ _PARALLEL_LISTS = 8
 
 
 class Sink(Protocol):
-    def relist(self, items: Iterable[msgspec.Raw]) -> None: ...
+    def replace(self, items: Iterable[msgspec.Raw]) -> None: ...
     def apply(self, item: msgspec.Raw, *, deleted: bool) -> None: ...
-    def fail(self, *, relisting: bool = False) -> None: ...
+    def fail(self, *, forbidden: bool) -> None: ...
 
 
 class Watcher:
@@ -45,7 +45,6 @@ class Watcher:
         rediscover: Callable[[], None],
         triggers_discovery: bool,
         clock: Clock,
-        optional: bool = False,
     ) -> None:
         self.name = name
         self._endpoint = endpoint
@@ -59,13 +58,13 @@ class Watcher:
         self._rediscover = rediscover
         self._triggers_discovery = triggers_discovery
         self._clock = clock
-        self._optional = optional
         self._random = random.Random()
         self._stopped = threading.Event()
         self._thread: threading.Thread | None = None
         self._reply: Reply | None = None
         self._version = ""
         self._listed = False
+        self._is_watching = False
         # The sink counts as current until then, which is for ever while a watch is open.
         self._current_until = math.inf
         self._streak: Counter[Cause] = Counter()
@@ -86,22 +85,10 @@ class Watcher:
             return f"a request is slow, so it has gone unwatched for over the limit of {limit} s"
         return ""
 
-    @property
-    def is_running(self) -> bool:
-        return bool(self._thread and self._thread.is_alive())
-
     def keep_running(self) -> None:
         """Start the thread, or start it again if it died."""
-        try:
-            if not self.is_running:
-                self._thread = start_daemon(self.name, self.run)
-        except ThreadLimitError as error:
-            self.refuse(str(error))
-
-    def refuse(self, why: str) -> None:
-        """Report that it cannot be started."""
-        self._recover(ClusterError(Cause.INTERNAL, why))
-        self._next_request = 0
+        if not (self._thread and self._thread.is_alive()):
+            self._thread = start_daemon(self.name, self.run)
 
     def move_to(self, endpoint: Endpoint) -> None:
         """Read another version of the resource, from the next request on."""
@@ -125,6 +112,7 @@ class Watcher:
         try:
             while not self._stopped.is_set():
                 due = not self._version or self._clock.now() >= self._next_list
+                self._is_watching = not due
                 self._attempt(self._list if due else self._watch)
         except BaseException as error:
             self._recover(_internal(error))
@@ -144,7 +132,7 @@ class Watcher:
 
     def _list(self) -> None:
         listing = Listing(self._connection, self._endpoint, self._timeout)
-        self._sink.relist(self._mark_listed_when_exhausted(listing))
+        self._sink.replace(self._mark_listed_when_exhausted(listing))
         self._mark_current()  # The swap may have waited for a scrape.
         self._version = listing.version
         period = self._timeout * RELIST_AFTER_TIMEOUTS * self._random.uniform(0.8, 1)
@@ -209,25 +197,21 @@ class Watcher:
         self._streak[error.cause] += 1
         recovery = recover(error, self._streak, self._random)
         self._next_request = max(self._next_request, self._clock.now() + recovery.wait)
-        # The sink drops an optional read's objects only before a list, which restores them.
-        if recovery.relist or (self._optional and self._streak.total() > 1):
+        # Only a list shows that the objects are forbidden, and only a list ends that again.
+        is_forbidden = error.cause is Cause.FORBIDDEN and not self._is_watching
+        if recovery.relist:
             self._version = ""
         if recovery.is_down:
             # A copy, since the traceback would keep half a list alive.
             self.fault = ClusterError(error.cause, self._explain(error))
-            self._sink.fail(relisting=not self._version)
+            self._sink.fail(forbidden=is_forbidden)
         if recovery.is_error:
             self.errors[error.cause] += 1
         if error.cause is Cause.NOT_FOUND:
             self._rediscover()  # most likely uninstalled, which discovery will log
         elif recovery.is_down and error.cause not in self._logged:
             self._logged.add(error.cause)
-            what = (
-                f"{self.name}, so the checks that need it are skipped"
-                if self._optional
-                else self.name
-            )
-            log.warning("cannot read %s: %s", what, self.fault, exc_info=error.__cause__)
+            log.warning("cannot read %s: %s", self.name, self.fault, exc_info=error.__cause__)
 
     def _explain(self, error: ClusterError) -> str:
         if error.cause is Cause.FORBIDDEN:

@@ -4,10 +4,11 @@ import itertools
 import time
 
 from exporter.demo.story import SCENES, scene
-from exporter.dumps import Dump
 from exporter.dumps.documents import unwrap
+from exporter.dumps.loading import load
+from exporter.dumps.saved import SavedFiles
 from exporter.model import Settings
-from exporter.model.health import Health, WatchHealth
+from exporter.model.health import Health
 from exporter.store import Store
 from exporter.systems import build_systems
 from exporter.systems.custom import KINDS
@@ -30,17 +31,9 @@ class Demo:
         return self._health
 
     def play(self, number: int) -> None:
-        dump = Dump(self.store)
-        dump.add("the demo", unwrap(scene(number % SCENES, time.time()), typed=True))
-        streams = dump.load()
-        self._health = Health(
-            installed={system.name: bool(found) for system, found in streams.items()},
-            watches=[
-                WatchHealth(system.name, stream.resource.group, stream.plural)
-                for system, found in streams.items()
-                for stream in found
-            ],
-        )
+        files = SavedFiles(self.store.systems)
+        files.add("the demo", unwrap(scene(number % SCENES, time.time()), typed=True))
+        self._health = load(files, self.store).health
 
     def _run(self) -> None:
         for number in itertools.count(1):

@@ -1,7 +1,6 @@
 """From the bytes of one file to the Kubernetes objects in it."""
 
 import contextlib
-import io
 import json
 import os
 import re
@@ -10,37 +9,13 @@ from typing import IO, Any, NamedTuple
 
 import yaml
 
+from exporter.dumps.errors import DumpError, EmptyError
 from exporter.dumps.yaml_documents import yaml_documents
 from exporter.model import limits
 from exporter.model.decoding import TooDeepError
 
 _NOT_BLANK = re.compile(r"[^\s\ufeff]")
-# YAML's flow style begins with a bracket too, but not with a key in double quotes.
-_JSON_START = re.compile(r'[\[\s]*+(?:\{\s*+(?:["}]|\Z)|[]"]|\Z)')
-_TABLE_HEADING = re.compile(r"(NAMESPACE|NAME)(\s{2,}|\t|\r?$)", re.MULTILINE)
-# What is left where JSON was cut off: an open string, or at most one word.
-_LAST_TOKEN = re.compile(r'(?:"(?:[^"\\]|\\.)*+\\?|\s*+\S*+\s*+)\Z', re.DOTALL)
 _ASK_FOR_OBJECTS = "save it with kubectl get -o json or -o yaml"
-
-
-class DumpError(Exception):
-    pass
-
-
-class LimitError(DumpError):
-    """The file is past a stated limit, and so was not read at all."""
-
-
-class EmptyError(DumpError):
-    def __init__(self) -> None:
-        super().__init__("it is empty")
-
-
-class UndecodableError(DumpError):
-    def __init__(self, message: str, legible: str | None) -> None:
-        super().__init__(message)
-        # The ASCII characters in it, or None if there is no telling what it holds.
-        self.legible = legible
 
 
 class Found(NamedTuple):
@@ -53,69 +28,59 @@ class Found(NamedTuple):
 
 def check_size(size: int) -> None:
     if size > limits.DUMP_BYTES:
-        raise LimitError(f"it is larger than the limit of {limits.DUMP_BYTES // limits.MIB} MiB")
+        raise DumpError(f"it is larger than the limit of {limits.DUMP_BYTES // limits.MIB} MiB")
 
 
-def read_text(file: IO[bytes]) -> str:
+def read_bytes(file: IO[bytes]) -> bytearray:
     with contextlib.suppress(OSError, AttributeError):  # A pipe or a member has no size of its own.
         check_size(os.fstat(file.fileno()).st_size)
     data = bytearray()
-    while chunk := file.read(io.DEFAULT_BUFFER_SIZE * 128):
+    while chunk := file.read(limits.MIB):
         data += chunk
         check_size(len(data))
-    if data.startswith(b"\x1f\x8b"):
-        raise UndecodableError("it is compressed: unpack it first", None)
-    # Tells UTF-8, UTF-16 and UTF-32 apart, with or without a mark.
-    encoding = json.detect_encoding(bytes(data[:4]))
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        cut = "cut off, or " if error.end >= len(error.object) else ""
-        message = f"it is {cut}not {encoding.upper()} text at byte {error.start}"
-        raise UndecodableError(
-            message, data.replace(b"\0", b"").decode("ascii", "ignore")
-        ) from None
+    return data
 
 
-def objects_in(text: str, *, required: bool = False) -> list[Found]:
+def objects_in(file: IO[bytes], *, required: bool = False) -> list[Found]:
     """Every Kubernetes object, lists unwrapped.
 
     A file that is about something else gives none, or with `required` a DumpError.
     """
-    start = _NOT_BLANK.search(text)
-    if not start:
-        raise EmptyError
-    if _TABLE_HEADING.match(text, start.start()):
-        raise DumpError(f"it is kubectl's table output: {_ASK_FOR_OBJECTS}")
+    data = read_bytes(file)
     try:
-        # A stream of YAML documents may begin with one that is JSON.
-        typed = bool(_JSON_START.match(text, start.start())) and "\n---" not in text
-        found: list[Found] = []
-        has_list = False
-        for document in _json_documents(text) if typed else _whole_yaml_documents(text):
-            found += unwrap(document, typed)
-            has_list |= isinstance(document, dict) and "items" in document
-    except json.JSONDecodeError as error:
-        place = f"at line {error.lineno}, column {error.colno}"
-        if _LAST_TOKEN.match(text, error.pos):
-            raise DumpError(f"it is cut off {place}") from None
-        raise DumpError(f"it is not valid JSON {place}: {error.msg}") from None
+        text = data.decode(json.detect_encoding(data))
+        del data
+        documents, typed = _parse(text)
+        found = list(unwrap(documents, typed))
+    except UnicodeDecodeError as error:
+        what = f"{error.encoding.upper()} text at byte {error.start}"
+        raise DumpError(f"it is cut off, or not {what}") from None
     except yaml.MarkedYAMLError as error:
-        read = text[: error.problem_mark.index if error.problem_mark else 0]
-        # libyaml reads ahead of our own count of levels, and has a limit too.
-        if sum(map(read.count, "[{")) - sum(map(read.count, "]}")) > limits.NESTING:
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and has a limit too.
             raise DumpError(TooDeepError()) from None
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise DumpError(
-            f"it is cut off or not valid YAML at line {line}: {error.problem}"
-        ) from None
+        what = f"not valid JSON or YAML at line {line}: {error.problem}"
+        raise DumpError(f"it is cut off, or {what}") from None
     except RecursionError:
         raise DumpError(TooDeepError()) from None
     except (ValueError, yaml.YAMLError) as error:
         raise DumpError(str(error).partition("\n")[0]) from None
-    if required and not (found or has_list):  # An empty list is a fair answer from kubectl.
-        raise DumpError("it holds no Kubernetes object")
+    if not _NOT_BLANK.search(text):
+        raise EmptyError
+    # An empty list is a fair answer from kubectl.
+    has_list = any(isinstance(each, dict) and "items" in each for each in documents)
+    is_table = any(isinstance(each, str) and each.startswith("NAME") for each in documents)
+    if is_table or (required and not (found or has_list)):
+        raise DumpError(f"it holds no Kubernetes object: {_ASK_FOR_OBJECTS}")
     return found
+
+
+def _parse(text: str) -> tuple[list[Any], bool]:
+    """The documents, and whether they were JSON."""
+    try:
+        return list(_json_documents(text)), True
+    except json.JSONDecodeError:
+        return list(_whole_yaml_documents(text)), False
 
 
 def _json_documents(text: str) -> Iterator[Any]:

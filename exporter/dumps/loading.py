@@ -1,237 +1,233 @@
-"""Gathers saved objects as a cluster would have served them, and hands them to the store."""
+"""Hands saved objects to the store, as a cluster would have served them."""
 
-import re
-from collections.abc import Iterable
-from itertools import combinations
-from typing import Any
-
-import msgspec
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from exporter.dumps import index
-from exporter.dumps.documents import DumpError, Found
-from exporter.dumps.index import DumpIndex, check_one_cluster
-from exporter.dumps.saved import SavedObjects
-from exporter.dumps.yaml_documents import with_literals
-from exporter.model import Object, Resource, System, seconds
-from exporter.model.decoding import convert_object, normalize_json
-from exporter.model.discovery import ApiResource, ApiResourceList, ServedResources
+from exporter.dumps.errors import DumpError
+from exporter.dumps.index import Failed, Listed, check_one_cluster
+from exporter.dumps.projection import holds_all
+from exporter.dumps.saved import SavedFiles, SavedObjects
+from exporter.live.plan import Kinds, Planner, Read
+from exporter.model import Object, Resource, System, qualified, seconds
+from exporter.model.decoding import normalize_json
+from exporter.model.discovery import ApiResource, ServedResources
 from exporter.model.health import Health, WatchHealth
-from exporter.model.system import qualified
-from exporter.store import Store, Stream
+from exporter.model.resources import Stream, Unread
+from exporter.model.system import DynamicSystem, UnmetKinds
+from exporter.store import Store
 
-_GROUP_LIKE = re.compile(r"(?<![-a-z0-9])[-a-z0-9]++(?:(?:\.[-a-z0-9]++)++|(?=/v[0-9]))")
+
+class Loaded(NamedTuple):
+    # The reads as they went when the dumps were made.
+    health: Health
+    # What the files do not show, and the checks that were skipped for it.
+    advice: list[str]
 
 
-class Dump:
-    def __init__(self, store: Store) -> None:
-        # Parts that could not be read and may have mattered. They fail a check.
-        self.gaps: list[str] = []
-        self.warnings: list[str] = []
-        # The reads that failed when the dump was made. `load` fills it in.
-        self.health = Health()
+def load(files: SavedFiles, store: Store) -> Loaded:
+    """Raises DumpError if the files are not of one cluster, or lack what a rule reads."""
+    return _Loader(files, store).load()
+
+
+class _Loader:
+    def __init__(self, files: SavedFiles, store: Store) -> None:
+        self._files = files
         self._store = store
-        self._saved = {
-            resource: SavedObjects(resource, store.settings)
-            for system in store.systems
-            for resource in system.resources(store.settings)
+        self._served = files.served()
+        self._indexes = [each for _, each in files.indexes]
+        self._entries: dict[str, list[Listed]] = {}
+        for entry in (e for each in self._indexes for e in (*each.listed, *each.failed)):
+            self._entries.setdefault(entry.group, []).append(entry)
+        self._planner = Planner(store.systems, store.settings)
+        self._watches: list[WatchHealth] = []
+        self._advice: list[str] = []
+
+    def load(self) -> Loaded:
+        check_one_cluster(self._files.indexes)
+        if self._indexes:
+            self._store.set_time(max(seconds(each.time) for each in self._indexes))
+        self._store.set_discovery(self._served)
+        installed = {system.name: self._load_system(system) for system in self._store.systems}
+        errors = dict.fromkeys(filter(None, (each.discovery_error for each in self._indexes)))
+        return Loaded(Health(True, "; ".join(errors), installed, self._watches), self._advice)
+
+    def _load_system(self, system: System) -> bool:
+        if isinstance(system, DynamicSystem):
+            kinds, saved = self._select_kinds(system)
+        else:
+            saved = {r: self._files.objects[system.name, r] for r in system.reads.resources}
+            kinds = self._declared_kinds(saved)
+        if conflict := next(filter(None, (each.conflict for each in saved.values())), ""):
+            raise DumpError(conflict)
+        plan, settings = self._planner.plan(system, kinds, {}), self._store.settings
+        known: dict[Stream, Read] = {}
+        unread: dict[Read, tuple[Unread, str]] = dict.fromkeys(plan.waived, (Unread.WAIVED, ""))
+        for read in plan.reads:
+            known |= dict.fromkeys(self._known(read, saved[read.stream.resource]), read)
+            unread |= self._failures(read)
+        unread = {read: why for read, why in unread.items() if read.stream not in known}
+        streams = [*known, *(read.stream for read in unread)]
+        shown = {stream.resource for stream in streams}
+        if shown.isdisjoint(system.reads.defining):
+            self._store.set_streams(system, ())
+            return False
+        missing = [r for r in system.reads.needed(settings) if r not in shown]
+        unserved = [resource for resource in missing if self._is_unserved(resource)]
+        self._advise(system, [r for r in missing if r not in (*system.reads.defining, *unserved)])
+        feeds = self._store.set_streams(system, streams, unserved)
+        for stream, read in known.items():
+            objects = _objects(stream, read, saved[stream.resource])
+            feeds[stream].replace(map(feeds[stream].trimmer.trim, objects))
+            self._watches.append(WatchHealth(system.name, stream, judged=read.is_judged))
+        for read, (why, fault) in unread.items():
+            feeds[read.stream].fail(why)
+            self._watches.append(read.health_when_unread(why, fault, settings))
+        return True
+
+    def _declared_kinds(self, saved: dict[Resource[Any], SavedObjects]) -> Kinds:
+        """All that the files could show. Those that they do not are left out later."""
+        listable = self._served.listable if self._served else {}
+        kinds = {}
+        for resource, objects in saved.items():
+            group = resource.group
+            named = [entry.kind for entry in self._entries.get(group, ()) if entry.kind]
+            served = (kind for its_group, kind in listable if its_group == group)
+            for kind in resource.kinds or (*objects.copies, *named, *served):
+                assumed = ApiResource.assumed(group, kind, resource.kinds.get(kind, ""))
+                kinds[group, kind] = listable.get((group, kind), assumed)
+        return kinds
+
+    def _select_kinds(
+        self, system: DynamicSystem
+    ) -> tuple[Kinds, dict[Resource[Any], SavedObjects]]:
+        """Its flags choose among the kinds that the files hold for it, and no others."""
+        items = [each for each in self._files.undecoded if each.system in ("", system.name)]
+        namespaced: dict[tuple[str, str], bool] = {
+            (entry.group, entry.kind): True
+            for entries in self._entries.values()
+            for entry in entries
+            if entry.kind and entry.system in ("", system.name)
         }
-        self._adopters = [system.adopter for system in store.systems if system.adopter]
-        # Objects whose kind may be adopted, which can be told only once everything is read.
-        self._undecided: list[tuple[str, Found]] = []
-        self._indexes: list[tuple[str, DumpIndex]] = []
-        self._api_resources: list[ApiResource] = []
-        self._absent: dict[System, list[Resource[Any]]] = {}
-
-    def add(self, source: str, objects: Iterable[Found]) -> None:
-        """Raises DumpError for an index that cannot be read."""
-        for found in objects:
-            if not found.kind:
-                self.gaps.append(f"{source}: an object has no readable apiVersion and kind")
-            elif (found.group, found.kind) == (index.GROUP, index.KIND):
-                self._indexes.append((source, _read_index(found)))
-            elif (found.group, found.kind) == ("", "APIResourceList"):
-                self._add_discovery(source, found)
-            for resource in self._saved:
-                if resource.covers(found.group, found.kind):
-                    self._add_object(source, resource, found)
-            if found.kind and any(each.reads_group(found.group) for each in self._adopters):
-                self._undecided.append((source, found))
-
-    def concerns_us(self, text: str) -> bool:
-        """Whether a file that cannot be parsed may have held something that we must read.
-
-        A group with no dot, such as `apps`, is a common word, so it needs its version after it.
-        """
-        groups = {r.group for r in self._saved if not r.optional}
-        return index.KIND in text or any(
-            group in groups or any(each.needs_group(group) for each in self._adopters)
-            for word in set(_GROUP_LIKE.findall(text))
-            for group in _groups_in(word)
-        )
-
-    def load(self) -> dict[System, list[Stream]]:
-        """Raises DumpError if the files are not of one cluster."""
-        check_one_cluster(self._indexes)
-        warnings = self._adopt_kinds()
-        for saved in self._saved.values():
-            if saved.conflict:
-                raise DumpError(saved.conflict)
-        indexes, served = [each for _, each in self._indexes], self._served()
-        if indexes:
-            self._store.set_time(max(seconds(each.time) for each in indexes))
-        self._store.set_discovery(served)
-        loaded, failures = {}, []
-        for system in self._store.systems:
-            failed = self._failures(system, indexes, served)
-            loaded[system] = self._load_system(system, indexes, served, set(failed))
-            failures += [watch for watches in failed.values() for watch in watches]
-        errors = dict.fromkeys(filter(None, (each.discovery_error for each in indexes)))
-        self.health = Health(discovery_fault="; ".join(errors), watches=failures, warnings=warnings)
-        return loaded
-
-    @property
-    def listed_kinds(self) -> list[tuple[str, str]]:
-        """The groups and kinds that were listed when the dump was made."""
-        return list({(e.group, e.kind): None for _, each in self._indexes for e in each.listed})
-
-    def advice(self) -> list[str]:
-        """For each system, what the dump does not show, and the checks that were skipped."""
-        lines = []
-        for system, resources in self._absent.items():
-            names = ", ".join(qualified(p, r.group) for r in resources for p in r.kinds.values())
-            checks = "; ".join(dict.fromkeys(r.optional_for for r in resources if r.optional))
-            lines.append(
-                f"{system.title}: the dump does not show {names}"
-                + (f", so these checks were skipped: {checks}" if checks else "")
-                + ". `convergence-exporter dump` saves everything"
-            )
-        return lines
-
-    def _adopt_kinds(self) -> list[str]:
-        if not self._adopters:
-            return []
-        served = self._served() or _assumed_discovery(found for _, found in self._undecided)
-        warnings = [line for each in self._adopters for line in each.adopt(served, lambda _: True)]
-        adopted = {
-            (resource.group, kind): resource
-            for system in self._store.systems
-            if system.adopter
-            for resource in system.judged
-            for kind in resource.kinds
-        }
-        self._saved |= {each: SavedObjects(each, self._store.settings) for each in adopted.values()}
-        for source, found in self._undecided:
-            if resource := adopted.get((found.group, found.kind)):
-                self._add_object(source, resource, found)
-        self._undecided.clear()
-        return warnings
-
-    def _load_system(
-        self,
-        system: System,
-        indexes: list[DumpIndex],
-        served: ServedResources | None,
-        failed: set[Resource[Any]],
-    ) -> list[Stream]:
-        listed = [entry for each in indexes for entry in each.listed]
-        found = {
-            resource: self._saved[resource].streams(listed, served)
-            for resource in system.resources(self._store.settings)
-        }
-        if not any(found.get(resource) for resource in system.defining):
-            found = {}
-        unknown = [resource for resource, streams in found.items() if not streams]
-        unserved = [resource for resource in unknown if served and _is_unserved(resource, served)]
-        absent = [
-            resource
-            for resource in unknown
-            if resource not in (*system.defining, *unserved, *failed)
+        for _, found, _ in items:
+            metadata = found.body.get("metadata")
+            has_namespace = isinstance(metadata, dict) and bool(metadata.get("namespace"))
+            key = (found.group, normalize_json(found.kind))
+            namespaced[key] = namespaced.get(key, False) or has_namespace
+        real = self._served or ServedResources(())
+        held = [
+            each
+            for each in real.resources
+            if (each.group, each.kind) in namespaced or self._lists_group(each.group)
         ]
-        if absent:
-            self._absent[system] = absent
-        streams = [stream for each in found.values() for stream in each]
-        for stream, feed in self._store.set_streams(system, streams, unserved).items():
-            feed.load(self._saved[stream.resource].objects(stream))
-        return streams
+        held += [
+            ApiResource.assumed(*key)._replace(namespaced=is_namespaced)
+            for key, is_namespaced in namespaced.items()
+            if key not in real.listable
+        ]
+        served = ServedResources(held, real.failed_groups, is_complete=False)
+        unmet = system.kinds.select(served, lambda _: True)
+        if self._served and any(each.flags is not None for each in self._indexes):
+            unmet = self._as_when_dumped(system, unmet, self._served)
+        self._store.set_unmet_kinds(unmet)
+        saved = {resource: SavedObjects(resource) for resource in system.reads.judged}
+        by_kind = {(r.group, kind): each for r, each in saved.items() for kind in r.kinds}
+        for source, found, _ in items:
+            if each_kind := by_kind.get((found.group, normalize_json(found.kind))):
+                self._files.decode_into(each_kind, source, found, normalize_json(found.kind))
+        return served.listable, saved
 
-    def _failures(
-        self, system: System, indexes: list[DumpIndex], served: ServedResources | None
-    ) -> dict[Resource[Any], list[WatchHealth]]:
-        failures: dict[Resource[Any], list[WatchHealth]] = {}
-        for resource in system.resources(self._store.settings):
-            saved = self._saved[resource]
-            for entry in (entry for each in indexes for entry in each.failed):
-                if resource.covers(entry.group, entry.kind) and saved.namespaces_of(entry):
-                    watch = WatchHealth(
-                        system.name,
-                        entry.group,
-                        saved.plural(entry.kind, served),
-                        entry.namespace,
-                        up=False,
-                        fault=entry.error,
-                        optional_for=resource.optional_for,
-                    )
-                    failures.setdefault(resource, []).append(watch)
-        return failures
+    def _as_when_dumped(
+        self, system: DynamicSystem, unmet: UnmetKinds, served: ServedResources
+    ) -> UnmetKinds:
+        """The cluster's own answer, and then the kinds that it served and the dump did not save."""
+        live = system.kinds.select(served, lambda _: False)
+        said = {problem.subject for problem in live.problems}
+        unsaved = [
+            problem
+            for problem in unmet.problems
+            if problem.subject not in said and not any(problem.subject in w for w in live.warnings)
+        ]
+        warnings = [w for w in unmet.warnings if not any(name in w for name in said)]
+        return UnmetKinds([*live.problems, *unsaved], [*dict.fromkeys((*live.warnings, *warnings))])
 
-    def _served(self) -> ServedResources | None:
-        """Without an index, nothing says that the documents are all of discovery."""
-        complete = [each for _, each in self._indexes if each.discovery]
-        if not complete:
-            return None
-        failed = set.intersection(*(set(each.failed_groups) for each in complete))
-        return ServedResources(dict.fromkeys(self._api_resources), failed)
+    def _lists_group(self, group: str) -> bool:
+        return any(not entry.kind for entry in self._entries.get(group, ()))
 
-    def _add_discovery(self, source: str, found: Found) -> None:
-        try:
-            document = msgspec.convert(normalize_json(found.body), ApiResourceList, strict=False)
-        except msgspec.ValidationError as error:
-            self.gaps.append(f"{source}: an APIResourceList cannot be read: {error}")
-        else:
-            self._api_resources += document.api_resources()
+    def _entries_for(self, read: Read) -> Iterator[tuple[Listed, str]]:
+        """The requests that answer a read, each with the namespace for which it does."""
+        stream = read.stream
+        group, kind = index.saved_kind(stream.resource, stream.kind)
+        for entry in self._entries.get(group, ()):
+            if (
+                entry.kind in ("", kind)
+                and entry.system in ("", read.system.name)
+                and entry.selector in ("", read.selector)
+                and entry.name in ("", stream.name)
+                and (not entry.namespace or stream.namespace in ("", entry.namespace))
+            ):
+                yield entry, entry.namespace or stream.namespace
 
-    def _add_object(self, source: str, resource: Resource[Any], found: Found) -> None:
-        body, kind = normalize_json(found.body), normalize_json(found.kind)
-        decoded = convert_object(
-            body, Object if resource.reduce else resource.shape, typed=found.typed
+    def _known(self, read: Read, saved: SavedObjects) -> Iterator[Stream]:
+        """Where the files show all of a read's objects: it was listed there, or has some there."""
+        stream, namespaces = read.stream, set()
+        if self._served and self._served.lacks(read.kind.group, stream.kind) and not saved.copies:
+            return
+        for entry, namespace in self._entries_for(read):
+            if not isinstance(entry, Failed):
+                _check_fields(entry, stream.resource)
+                namespaces.add(namespace)
+        group, kind = index.saved_kind(stream.resource, stream.kind)
+        # An index that names a kind says all that is known of it.
+        is_inferred = not namespaces and all(e.kind != kind for e in self._entries.get(group, ()))
+        if is_inferred:
+            namespaces = {
+                n for n in saved.copies.get(stream.kind, ()) if stream.namespace in ("", n)
+            }
+        for namespace in [""] if "" in namespaces else sorted(namespaces):
+            yield stream._replace(namespace=namespace, is_inferred=is_inferred)
+
+    def _failures(self, read: Read) -> Iterator[tuple[Read, tuple[Unread, str]]]:
+        for entry, namespace in self._entries_for(read):
+            if isinstance(entry, Failed):
+                why = Unread.FORBIDDEN if entry.is_forbidden else Unread.NEVER_LISTED
+                there = read._replace(stream=read.stream._replace(namespace=namespace))
+                yield there, (why, entry.error)
+
+    def _is_unserved(self, resource: Resource[Any]) -> bool:
+        if not (served := self._served):
+            return False
+        if resource.kinds:
+            return all(served.lacks(resource.group, kind) for kind in resource.kinds)
+        return resource.group not in served.groups | served.failed_groups
+
+    def _advise(self, system: System, absent: list[Resource[Any]]) -> None:
+        if not absent:
+            return
+        names = ", ".join(
+            Stream(r, kind, plural, name="".join(r.scope.names)).description
+            for r in absent
+            for kind, plural in r.kinds.items()
         )
-        if resource.reduce:
-            decoded = resource.reduce(decoded, body if found.typed else with_literals(found.body))
-        if decoded.metadata.name:
-            self._saved[resource].add(source, kind, decoded, body["metadata"])
-        else:
-            problems = self.warnings if resource.optional else self.gaps
-            problems.append(f"{source}: a {kind} has no readable name")
+        checks = "; ".join(dict.fromkeys(r.check.subject for r in absent if r.check))
+        self._advice.append(
+            f"{system.title}: the dump does not show {names}"
+            + (f", so these checks were skipped: {checks}" if checks else "")
+            + ". `convergence-exporter dump` saves everything"
+        )
 
 
-def _groups_in(word: str) -> list[str]:
-    """A path may spell a group within more, as in `models.mlops.seldon.io.json`."""
-    parts = word.split(".")[:12]
-    spans = combinations(range(len(parts) + 1), 2)
-    return [".".join(parts[a:b]) for a, b in spans if b - a > 1 or len(parts) == 1]
+def _check_fields(entry: Listed, resource: Resource[Any]) -> None:
+    if entry.fields and resource.reducer and not holds_all(entry.fields, resource.reducer.fields):
+        kind = qualified(entry.kind, entry.group)
+        raise DumpError(
+            f"the dump lacks fields of {kind} that its rule reads: take one with the same --rules"
+        )
 
 
-def _assumed_discovery(objects: Iterable[Found]) -> ServedResources:
-    """What hand-made files show: each kind, with a status if any of its objects has one."""
-    resources: dict[ApiResource, None] = {}
-    for found in objects:
-        kind = ApiResource.assumed(found.group, normalize_json(found.kind))
-        resources[kind] = None
-        if "status" in found.body:
-            resources[kind._replace(name=f"{kind.name}/status")] = None
-    return ServedResources(resources)
-
-
-def _is_unserved(resource: Resource[Any], served: ServedResources) -> bool:
-    if resource.kinds:
-        return all(served.lacks(resource.group, kind) for kind in resource.kinds)
-    return resource.group not in served.groups | served.failed_groups
-
-
-def _read_index(found: Found) -> DumpIndex:
-    if (version := found.body.get("apiVersion")) != index.API_VERSION:
-        raise DumpError(f"its index is {version}, which only a later release can read")
-    try:
-        return msgspec.convert(normalize_json(found.body), DumpIndex, strict=False)
-    except msgspec.ValidationError as error:
-        raise DumpError(f"its {index.KIND} cannot be read: {error}") from None
+def _objects(stream: Stream, read: Read, saved: SavedObjects) -> Iterable[Object]:
+    by_namespace = saved.copies.get(stream.kind, {})
+    for namespace in (stream.namespace,) if stream.namespace else by_namespace:
+        for name, copy in by_namespace.get(namespace, {}).items():
+            if read.takes(name, copy.labels):
+                yield copy.decoded

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from exporter.dumps.documents import DumpError, EmptyError, Found, objects_in, read_text
+from exporter.dumps.documents import Found, objects_in
+from exporter.dumps.errors import DumpError, EmptyError
 from exporter.dumps.sources import (
     UNREADABLE,
-    PackedError,
     explain,
     is_collection,
     members,
@@ -29,11 +29,11 @@ def read_manifests(names: Iterable[str]) -> list[Manifest]:
     """Raises DumpError for any file that cannot be read, since it may declare anything."""
     manifests: list[Manifest] = []
     for name in names:
-        for member in members(name) if is_collection(name) else [named_file(name)]:
+        for member in members(name, packed=False) if is_collection(name) else [named_file(name)]:
             try:
                 with member.open() as file:
-                    manifests += _declared(member.source, objects_in(read_text(file)))
-            except (EmptyError, PackedError):  # kubectl applies neither.
+                    manifests += _declared(member.source, objects_in(file))
+            except EmptyError:
                 continue
             except UNREADABLE as error:
                 raise DumpError(explain(member.source, error)) from None

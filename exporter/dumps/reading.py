@@ -1,63 +1,44 @@
 """Reads the files, folders, archives and standard input that `check -f` names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from exporter.dumps.documents import (
-    DumpError,
-    UndecodableError,
-    objects_in,
-    read_text,
-)
-from exporter.dumps.loading import Dump
-from exporter.dumps.sources import (
-    UNREADABLE,
-    Member,
-    PackedError,
-    explain,
-    is_collection,
-    members,
-    named_file,
-)
-from exporter.store import Store
+from exporter.dumps.documents import objects_in
+from exporter.dumps.errors import DumpError
+from exporter.dumps.saved import SavedFiles
+from exporter.dumps.sources import UNREADABLE, Member, explain, is_collection, members, named_file
+from exporter.model import System
 
 
-def read_dump(names: Iterable[str], store: Store) -> Dump:
+def read_files(names: Iterable[str], systems: Sequence[System]) -> SavedFiles:
     """Raises DumpError for a file that was named and cannot be read."""
-    dump = Dump(store)
+    files = SavedFiles(systems)
     for name in names:
         if is_collection(name):
             for member in members(name):
-                _read_member(member, name, dump)
+                _read_member(member, name, files)
         else:
-            _read_named(named_file(name), dump)
-    dump.load()
-    dump.warnings += dump.advice()
-    return dump
+            _read_named(named_file(name), files)
+    return files
 
 
-def _read_named(member: Member, dump: Dump) -> None:
+def _read_named(member: Member, files: SavedFiles) -> None:
     try:
         with member.open() as file:
-            dump.add(member.source, objects_in(read_text(file), required=True))
+            files.add(member.source, objects_in(file, required=True))
     except UNREADABLE as error:
         raise DumpError(explain(member.source, error)) from None
 
 
-def _read_member(member: Member, top: str, dump: Dump) -> None:
-    """A folder may hold anything, so a bad file in it fails the check only if it may be ours."""
-    path, text = member.source.removeprefix(top), None
+def _read_member(member: Member, top: str, files: SavedFiles) -> None:
+    """A bad file fails the check, since it may hold anything, and costs no other its verdicts."""
     try:
         with member.open() as file:
-            text = read_text(file)
-        found = objects_in(text)
-        if not all(each.kind for each in found) and not dump.concerns_us(f"{path} {text}"):
-            # Some collectors save objects with no kind, and most are none of ours.
-            found = [each for each in found if each.kind]
-        dump.add(member.source, found)
+            found = objects_in(file)
+        typed = [each for each in found if each.kind]
+        # Some collectors save Nodes and the like with no kind.
+        if len(typed) < len(found) and not files.names_a_group(member.source.removeprefix(top)):
+            files.warnings.append(f"{member.source}: left out the objects that have no kind")
+            found = typed
+        files.add(member.source, found)
     except UNREADABLE as error:
-        if isinstance(error, UndecodableError):
-            text = error.legible
-        elif isinstance(error, PackedError):
-            text = ""  # Only its path can tell. Most often the folder was unpacked from it.
-        matters = text is None or dump.concerns_us(f"{path} {text}")
-        (dump.gaps if matters else dump.warnings).append(explain(member.source, error))
+        files.fail(member.source, explain(member.source, error))

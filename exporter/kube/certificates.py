@@ -8,7 +8,7 @@ _PEM_BODY = re.compile(rb"-----BEGIN CERTIFICATE-----([^-]*)-----END CERTIFICATE
 
 def latest_expiry(ca_bundle: str) -> int | None:
     """In seconds, or None if there is no certificate. Raises ValueError if one cannot be read."""
-    from asn1crypto.x509 import Certificate  # late, since most clusters have no Gatekeeper
+    from asn1crypto.x509 import Certificate  # late, since most systems read no webhook
 
     bodies = _PEM_BODY.findall(base64.b64decode("".join(ca_bundle.split()), validate=True))
     try:

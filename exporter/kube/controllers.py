@@ -1,35 +1,42 @@
 """Judges the workloads that run an operator. While one is dead, the statuses it writes freeze."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import partial
-from typing import Any, Literal, NamedTuple
 
+import msgspec
+
+from exporter.kube.placement import (
+    Controller,
+    OperatorWorkload,
+    Placement,
+    occupied_namespaces,
+    read_placement,
+)
+from exporter.kube.workloads import decide_workload
 from exporter.model import (
     Command,
-    Count,
     Explanation,
     Family,
     Judgement,
     Object,
-    Option,
-    Resource,
-    Shape,
+    Problem,
     State,
     Summary,
     System,
     Verdict,
     View,
-    converged,
-    failed,
     kubectl,
-    progressing,
+    unreadable,
 )
 
-GROUP = "apps"
 KINDS = ("Deployment", "StatefulSet", "DaemonSet")
+MISSING = "ControllerMissing"
 _LOGS_SUGGESTED = 2
+_RUNBOOKS = (
+    (".*/ControllerDown", "ConvergenceControllerDown"),
+    (f"({'|'.join(KINDS)})/.*", "ConvergenceControllerDegraded"),
+)
 
 DESIRED = Family(
     "controller_desired_replicas", "Replicas that an operator's own workload asks for.", ("system",)
@@ -39,172 +46,168 @@ AVAILABLE = Family(
     "Replicas of an operator's own workload that are available.",
     ("system",),
 )
-FAMILIES = (DESIRED, AVAILABLE)
-
-
-class Serves(Enum):
-    CLUSTER = auto()
-    OWN_NAMESPACE = auto()
-    # One may serve the cluster, or there may be one for each of several namespaces.
-    CLUSTER_OR_OWN_NAMESPACE = auto()
-
-
-class _Spec(Shape, frozen=True):
-    replicas: Count = 1
-
-
-class _Status(Shape, frozen=True):
-    observed_generation: Count = 0
-    replicas: Count = 0
-    updated_replicas: Count = 0
-    ready_replicas: Count = 0
-    available_replicas: Count | None = None
-    desired_number_scheduled: Count = 0
-    current_number_scheduled: Count = 0
-    updated_number_scheduled: Count = 0
-    number_available: Count = 0
-
-
-class _Counts(NamedTuple):
-    desired: int
-    existing: int
-    updated: int
-    available: int
-
-
-class Workload(Object, frozen=True):
-    spec: _Spec = _Spec()
-    status: _Status = _Status()
-
-    @property
-    def counts(self) -> _Counts:
-        status = self.status
-        if self.kind == "DaemonSet":
-            return _Counts(
-                status.desired_number_scheduled,
-                status.current_number_scheduled,
-                status.updated_number_scheduled,
-                status.number_available,
-            )
-        available = status.available_replicas
-        if available is None:  # A StatefulSet had no such field before Kubernetes 1.22.
-            available = status.ready_replicas if self.kind == "StatefulSet" else 0
-        return _Counts(self.spec.replicas, status.replicas, status.updated_replicas, available)
-
-
-@dataclass(frozen=True)
-class Controller:
-    workloads: Resource[Workload]
-    serves: Serves
-
-
-def controller(
-    kind: Literal["Deployment", "StatefulSet", "DaemonSet"],
-    selector: Option[str],
-    serves: Serves = Serves.CLUSTER,
-    **place: Any,
-) -> Controller:
-    """`place` has the fields of `Resource` that say where to look, such as `within`."""
-    kinds: dict[str, str] = {kind: f"{kind.lower()}s"}
-    workloads = Resource(
-        GROUP, kinds, Workload, selector=selector, optional_for="its controllers", **place
-    )
-    return Controller(workloads, serves)
-
-
-def selector_option(system: str, default: str) -> Option[str]:
-    meaning = "Label selector for the workloads that run this operator."
-    return Option(f"--{system}.controller-selector", default, meaning, "selector")
-
-
-def namespace_option(system: str) -> Option[tuple[str, ...]]:
-    meaning = "Look for this operator's workload here alone; repeatable."
-    return Option(f"--{system}.controller-namespace", (), meaning, "namespace")
+SERVES_CLUSTER = Family(
+    "controller_serves_cluster",
+    "1 if an operator's own workload serves the whole cluster, and 0 if only its own namespace.",
+    ("system",),
+)
+FAMILIES = (DESIRED, AVAILABLE, SERVES_CLUSTER)
 
 
 def with_controllers(system: System, *controllers: Controller) -> System:
     """The system, with these workloads judged as objects of its own."""
-    judge = partial(_judge, system.name)
+    own = _Controllers(system, controllers)
+    judged = {each.workloads: partial(own.judge, each) for each in controllers}
     return replace(
         system,
-        judged={**system.judged, **{each.workloads: judge for each in controllers}},
+        reads=replace(system.reads, judged={**system.reads.judged, **judged}),
         families=(*system.families, *FAMILIES),
-        summarize=partial(_summarize, system, controllers),
-        troubleshooting=replace(
-            system.troubleshooting, explain=partial(_explain, system, controllers)
-        ),
+        summarize=own.summarize,
+        reasons=replace(system.reasons, runbooks=(*_RUNBOOKS, *system.reasons.runbooks)),
+        troubleshooting=replace(system.troubleshooting, explain=own.explain),
     )
 
 
-def _judge(system: str, workload: Workload, view: View) -> Judgement:
-    counts = workload.counts
-    samples = (DESIRED(counts.desired, system), AVAILABLE(counts.available, system))
-    return Judgement(_decide(workload), samples)
+class _Controllers:
+    def __init__(self, system: System, controllers: tuple[Controller, ...]) -> None:
+        self._system = system
+        self._controllers = controllers
+        self._defining = tuple(system.reads.defining)
 
-
-def _decide(workload: Workload) -> Verdict:
-    """docs/systems/controllers.md shows this table."""
-    desired, existing, updated, available = workload.counts
-    count = f"{available} of {desired} replicas available"
-    if not available:
-        cause = count if desired else "it is scaled to zero"
-        return failed("ControllerDown", f"{cause}, so the statuses that it writes are frozen", 0)
-    if workload.status.observed_generation < workload.metadata.generation:
-        return progressing("StatusStale", f"{count}; the status is about an earlier spec")
-    if updated < desired or existing > updated:
-        progress = updated / desired if updated < desired else 1
-        return progressing("RollingOut", f"{count}, {updated} updated", progress)
-    if available < desired:
-        return progressing("PodsUnavailable", count, available / desired)
-    return converged("ControllerRunning", count)
-
-
-def _summarize(system: System, controllers: tuple[Controller, ...], view: View) -> Summary:
-    summary = system.summarize(view) if system.summarize else Summary()
-    causes = [_frozen_by(each, view) for each in controllers]
-    frozen = {
-        namespace: next(filter(None, (c.get(namespace, c.get("")) for c in causes)), "")
-        for namespace in set[str]().union(*causes)
-    }
-    notes = dict.fromkeys(_not_found(system, controllers, view))
-    warnings = [*summary.warnings, *notes]
-    return Summary(summary.samples, warnings, summary.problems, frozen, summary.roles)
-
-
-def _explain(
-    system: System,
-    controllers: tuple[Controller, ...],
-    subject: Object,
-    verdict: Verdict,
-    view: View,
-) -> Explanation:
-    """Adds the operator's logs, unless the system names logs that are more to the point."""
-    if isinstance(subject, Workload):
-        return Explanation((), _workload_commands(subject, verdict))
-    sections, commands = system.troubleshooting.explain(subject, verdict, view)
-    if verdict.state is State.CONVERGED or any("logs" in each.words for each in commands):
-        return Explanation(sections, commands)
-    serving = [
-        workload
-        for each in controllers
-        for workload in sorted(view.all(each.workloads), key=_describe)
-        if workload.kind != "DaemonSet"
-        and (
-            each.serves is not Serves.OWN_NAMESPACE
-            or workload.metadata.namespace == subject.metadata.namespace
+    def judge(
+        self, controller: Controller, workload: OperatorWorkload, view: View
+    ) -> Judgement | None:
+        placement, name = self._placement(controller, view), self._system.name
+        if workload not in placement.workloads:
+            return None
+        serves_cluster = workload.metadata.namespace == placement.home
+        if workload.fault:
+            return Judgement(unreadable(workload, self._system.reasons.unreadable))
+        verdict, counts = decide_workload(workload, runs_operator=True), workload.counts
+        samples = (
+            DESIRED(counts.desired, name),
+            AVAILABLE(counts.available, name),
+            SERVES_CLUSTER(serves_cluster, name),
         )
-    ]
-    serving.sort(key=lambda each: each.metadata.namespace != subject.metadata.namespace)
-    return Explanation(sections, [*commands, *map(_logs, serving[:_LOGS_SUGGESTED])])
+        is_binding = not counts.available and self._serves_others(workload, placement, view)
+        return Judgement(verdict, samples, ignored=False if is_binding else None)
+
+    def summarize(self, view: View) -> Summary:
+        summary = self._system.summarize(view)
+        problems, warnings = list(summary.problems), list(summary.warnings)
+        own_namespaces, causes = dict(summary.own_namespaces), []
+        for controller in self._controllers:
+            placement = self._placement(controller, view)
+            cause = self._dead(placement, view)
+            for namespace, problem, warning in self._missing(controller, placement, view):
+                warnings += [warning] if warning else []
+                if problem:
+                    problems.append(problem)
+                    cause[namespace] = problem.detail
+            causes.append(cause)
+            found = (*placement.workloads, *placement.remote)
+            own_namespaces[controller.workloads] = {each.metadata.namespace for each in found}
+        dead_controllers = {
+            namespace: next(filter(None, (c.get(namespace, c.get("")) for c in causes)), "")
+            for namespace in set[str]().union(*causes)
+        }
+        return msgspec.structs.replace(
+            summary,
+            problems=problems,
+            warnings=list(dict.fromkeys(warnings)),
+            dead_controllers=dead_controllers,
+            own_namespaces=own_namespaces,
+        )
+
+    def explain(self, subject: Object, verdict: Verdict, view: View) -> Explanation:
+        """Adds the operator's logs, unless the system names logs that are more to the point."""
+        if isinstance(subject, OperatorWorkload):
+            return Explanation((), _workload_commands(subject, verdict))
+        sections, commands = self._system.troubleshooting.explain(subject, verdict, view)
+        if verdict.state is State.CONVERGED or any("logs" in each.words for each in commands):
+            return Explanation(sections, commands)
+        here = subject.metadata.namespace
+        serving = [
+            workload
+            for placement in (self._placement(each, view) for each in self._controllers)
+            for workload in placement.workloads
+            if workload.kind != "DaemonSet"
+            and workload.metadata.namespace in (here, placement.home)
+        ]
+        serving.sort(key=lambda each: each.metadata.namespace != here)
+        return Explanation(sections, [*commands, *map(_logs, serving[:_LOGS_SUGGESTED])])
+
+    def _placement(self, controller: Controller, view: View) -> Placement:
+        return view.shared(read_placement, controller, self._defining)
+
+    def _occupied(self, view: View) -> Collection[str]:
+        return view.shared(occupied_namespaces, self._defining) or ()
+
+    def _serves_others(self, workload: OperatorWorkload, placement: Placement, view: View) -> bool:
+        """Its owner cannot accept an outage on behalf of the objects in other namespaces."""
+        own = workload.metadata.namespace
+        return own == placement.home and any(each != own for each in self._occupied(view))
+
+    def _dead(self, placement: Placement, view: View) -> dict[str, str]:
+        """By namespace, with "" for all others: why nothing serves it, or "" if something does."""
+        causes: dict[str, str] = {}
+        for workload in placement.workloads:
+            namespace = workload.metadata.namespace
+            is_accepted = workload.ignores("ControllerDown") and not self._serves_others(
+                workload, placement, view
+            )
+            is_dead = not (workload.fault or workload.counts.available or is_accepted)
+            cause = f"{workload} is down (ControllerDown)" if is_dead else ""
+            place = "" if namespace == placement.home else namespace
+            causes[place] = causes.get(place) or cause
+        return causes
+
+    def _missing(
+        self, controller: Controller, placement: Placement, view: View
+    ) -> Iterator[tuple[str, Problem | None, str]]:
+        """For each namespace that lacks it, or "" for the cluster: a problem, or else a warning."""
+        resource, occupied = controller.workloads, self._occupied(view)
+        (kind,) = resource.kinds
+        if not (controller.is_required and occupied and view.readable_kind(resource, kind)):
+            return
+        title, scope = self._system.title, resource.scope
+        flags = " and ".join(each.flag for each in (scope.selector, scope.within) if each)
+        ways_out = (
+            f"restore it, see {flags} if it is installed otherwise, or give --skip controllers"
+        )
+        present = {each.metadata.namespace for each in placement.workloads}
+        # Each is what is missing, the namespace that it would serve, and where it was looked for.
+        lacking: list[tuple[str, str, tuple[str, ...]]] = []
+        if controller.serves.is_local:
+            lacking = [(kind, each, (each,)) for each in sorted({*occupied} - present)]
+        elif names := scope.object_names(view.settings):
+            absent = {*names} - {each.metadata.name for each in placement.workloads}
+            lacking = [(f"{kind} {n}", "", scope.namespaces(view.settings)) for n in sorted(absent)]
+        elif placement.home not in present:
+            lacking = [(kind, "", scope.namespaces(view.settings))]
+        remote = {each.declared_namespace: each for each in placement.remote}
+        for what, namespace, places in lacking:
+            where = f" in {namespace or placement.home}" if namespace or placement.home else ""
+            missing = f"no {what} of {title} was found{where}"
+            if namespace in remote:
+                doubt = f"{remote[namespace]} says that it serves there, but may be anyone's"
+                yield namespace, None, f"{missing}; {doubt}, so whether it runs is not known"
+            elif all(view.was_listed(resource, each) for each in places):
+                detail = f"{missing}, so its statuses are frozen: {ways_out}"
+                subject = what.replace(" ", "/")
+                alert = "ConvergenceControllerMissing"
+                yield namespace, Problem(MISSING, detail, alert, namespace, subject), ""
+            elif not view.is_unread(resource):
+                yield namespace, None, f"{missing}, so whether it runs is not known: see {flags}"
 
 
-def _logs(workload: Workload) -> Command:
+def _logs(workload: OperatorWorkload) -> Command:
     name, namespace = workload.metadata.name, workload.metadata.namespace
     words = ("logs", f"{workload.kind.lower()}/{name}", "--all-containers", "--tail=50")
     return kubectl(f"Read the log of {name}", *words, namespace=namespace)
 
 
-def _workload_commands(workload: Workload, verdict: Verdict) -> list[Command]:
+def _workload_commands(workload: OperatorWorkload, verdict: Verdict) -> list[Command]:
     if verdict.state is State.CONVERGED:
         return []
     name = f"{workload.kind.lower()}/{workload.metadata.name}"
@@ -216,42 +219,3 @@ def _workload_commands(workload: Workload, verdict: Verdict) -> list[Command]:
         run("Find the pods that are not ready", "get", "pods", "-o", "wide"),
         _logs(workload),
     ]
-
-
-def _frozen_by(controller: Controller, view: View) -> dict[str, str]:
-    """By namespace, with "" for all others: the dead workload that serves it, or ""."""
-    workloads = sorted(view.all(controller.workloads), key=_describe)
-    dead = [
-        each
-        for each in workloads
-        if not (each.fault or each.counts.available or each.ignores("ControllerDown"))
-    ]
-    if not dead:
-        return {}
-    if controller.serves is Serves.CLUSTER:
-        return {"": _describe(dead[0])}
-    causes = {each.metadata.namespace: _describe(each) for each in dead}
-    if controller.serves is Serves.CLUSTER_OR_OWN_NAMESPACE and len(dead) == len(workloads):
-        causes[""] = _describe(dead[0])
-    return causes
-
-
-def _describe(workload: Workload) -> str:
-    return f"{workload.kind} {workload.metadata.namespace}/{workload.metadata.name}"
-
-
-def _has_objects(view: View, system: System) -> bool:
-    return any(view.all(resource) for resource in system.defining)
-
-
-def _not_found(system: System, controllers: tuple[Controller, ...], view: View) -> Iterator[str]:
-    """Installers differ, so finding no workload proves nothing."""
-    for resource in (each.workloads for each in controllers):
-        (kind,) = resource.kinds
-        was_listed = view.readable_kind(resource, kind)
-        if was_listed and not view.all(resource) and view.shared(_has_objects, system):
-            flag = resource.selector.flag if resource.selector else ""
-            yield (
-                f"no {kind} of {system.title} was found, so whether it runs is not known: "
-                f"see {flag}"
-            )

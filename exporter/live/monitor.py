@@ -1,34 +1,30 @@
-"""Runs discovery, and keeps one watcher going for everything that it finds."""
+"""Runs discovery, and keeps one watcher going for each request that the plan needs."""
 
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
-from exporter import descriptors
 from exporter.cluster.auth.credentials import Credentials
 from exporter.cluster.clock import Clock
 from exporter.cluster.connection import Connection
-from exporter.cluster.discovery import Discovered, Discovery
+from exporter.cluster.discovery import Discovered, Discovery, collection_path
 from exporter.cluster.endpoint import TIMEOUT_MARGIN_SECONDS, Endpoint
 from exporter.cluster.errors import Cause, ClusterError
-from exporter.cluster.prober import Prober
+from exporter.cluster.prober import Aim, Prober
 from exporter.cluster.recovery import PACE_SECONDS
 from exporter.cluster.watcher import Watcher, list_all
-from exporter.live.plan import (
-    Plan,
-    adopt_kinds,
-    discovery_fault,
-    judges_any,
-    plan_for,
-    wanted_groups,
-    watch_health,
-)
-from exporter.model import System
+from exporter.live.fanout import Consumer, Fanout
+from exporter.live.plan import Planner, Read, SystemPlan, share_requests
+from exporter.model import DryRun, System
 from exporter.model.discovery import ApiResource
 from exporter.model.health import Health, WatchHealth
-from exporter.store import Feed, Store, Stream
+from exporter.model.resources import Stream, Unread
+from exporter.model.system import UnmetKinds, kind_selectors
+from exporter.store import Feed, Store
 from exporter.util.threads import start_daemon
 
 log = logging.getLogger(__name__)
@@ -50,40 +46,50 @@ class Timing:
     retry_throttled: bool = False
 
 
+LIST_ONCE = Timing(watch_timeout=60, retry_throttled=True)
+
+
+class _Request(NamedTuple):
+    watcher: Watcher
+    fanout: Fanout
+    feeds: list[tuple[Read, Feed]]
+
+
 class Monitor:
     def __init__(
         self,
         credentials: Credentials,
         store: Store,
         timing: Timing,
-        only: Callable[[ApiResource], bool] | None = None,
+        wanted: Callable[[ApiResource], bool] | None = None,
+        listener: Callable[[Read], Consumer] | None = None,
     ) -> None:
-        """With `only`, a system is read only if it judges a kind for which that is true."""
-        self._only = only
-        self._read_systems: Sequence[System] = store.systems
-        self._warnings: list[str] = []
+        """`wanted` is the planner's. `listener` gives one more consumer for each read."""
+        self._planner = Planner(store.systems, store.settings, wanted)
+        self._listener = listener
         self._credentials = credentials
         self._store = store
         self._timing = timing
-        groups = wanted_groups(store.systems, store.settings)
         timeout = min(_DISCOVERY_TIMEOUT_SECONDS, timing.watch_timeout + TIMEOUT_MARGIN_SECONDS)
-        self._connection = Connection(credentials, retry_throttled=timing.retry_throttled)
-        self._discovery = Discovery(self._connection, groups, timeout)
+        self._connection = self._connect()
+        self._discovery = Discovery(self._connection, self._planner.reads_group, timeout)
         self._discovered: Discovered | None = None
+        self._unmet = UnmetKinds()
         self._missing_since: dict[tuple[str, str], float] = {}
         self._fault = "it has not run yet"
         self._ready = False
         # These are replaced whole, so that `health` can read them from any thread.
         self._installed: dict[str, bool] = {}
-        self._watchers: dict[tuple[System, Stream], Watcher] = {}
-        self._undiscovered: list[WatchHealth] = []
+        self._requests: dict[frozenset[tuple[System, Stream]], _Request] = {}
+        self._not_requested: list[WatchHealth] = []
         self._rediscover = threading.Event()
         self._stopped = threading.Event()
 
     def list_once(self) -> None:
         """Fill the store with no watch. Raises ClusterError if the cluster cannot be asked."""
         self._discover()
-        list_all(self._watchers.values())
+        watchers = [request.watcher for request in self._requests.values()]
+        list_all(sorted(watchers, key=lambda watcher: not isinstance(watcher, Prober)))
 
     def start(self) -> None:
         start_daemon("discovery", self._run)
@@ -93,10 +99,26 @@ class Monitor:
         self._rediscover.set()
 
     def health(self) -> Health:
-        self._ready = self._ready or (self._discovered is not None and self._store.settled)
-        watches = [watch_health(*key, watcher) for key, watcher in self._watchers.items()]
-        watches += self._undiscovered
-        return Health(self._ready, self._fault, self._installed, watches, self._warnings)
+        self._ready = self._ready or (self._discovered is not None and self._store.has_synced)
+        watches = [
+            self._watch_health(read, feed, request.watcher)
+            for request in self._requests.values()
+            for read, feed in request.feeds
+        ]
+        return Health(self._ready, self._fault, self._installed, watches + self._not_requested)
+
+    def _watch_health(self, read: Read, feed: Feed, watcher: Watcher) -> WatchHealth:
+        return WatchHealth(
+            read.system.name,
+            read.stream,
+            watcher.up,
+            watcher.why_down,
+            watcher.events,
+            dict(watcher.errors),
+            feed.unread,
+            skipped=read.stream.is_skipped(feed.unread, self._store.settings),
+            judged=read.is_judged,
+        )
 
     def _run(self) -> None:
         while not self._stopped.is_set():
@@ -105,53 +127,38 @@ class Monitor:
             retry = min(wait, _DISCOVERY_RETRY_SECONDS)
             try:
                 self._discover()
-                self._start_watchers()
+                for request in self._requests.values():
+                    request.watcher.keep_running()
             except ClusterError as error:
                 self._set_fault(str(error))
                 self._stopped.wait(error.retry_after)
             except BaseException as error:  # nobody would start this thread again
-                self._set_fault(f"the exporter failed: {type(error).__name__}", error)
+                self._set_fault(f"the exporter failed: {error!r}", error)
             self._stopped.wait(PACE_SECONDS)
             self._rediscover.wait((retry if self._fault else wait) - PACE_SECONDS)
-        for watcher in self._watchers.values():
-            watcher.stop()
+        for request in self._requests.values():
+            request.watcher.stop()
         self._connection.close()
-
-    def _start_watchers(self) -> None:
-        """Each takes a file descriptor, and some must stay for the server that reports on them."""
-        idle = [watcher for watcher in self._watchers.values() if not watcher.is_running]
-        room = descriptors.most_watches() - (len(self._watchers) - len(idle))
-        for place, watcher in enumerate(idle):
-            if place < room:
-                watcher.keep_running()
-            else:
-                limit = descriptors.open_files_limit()
-                watcher.refuse(
-                    f"{len(self._watchers)} watches do not fit the limit of {limit} open files: "
-                    "raise it (ulimit -n), or read fewer kinds"
-                )
 
     def _discover(self) -> None:
         discovered = self._discovery.read()
         self._retain_recently_missing(discovered)
-        # Kinds are adopted first, so that no reader sees one as served and not judged.
-        plans = self._plan(discovered) if discovered != self._discovered else None
-        self._store.set_discovery(discovered.served)
-        if plans is not None:
-            self._reconcile_watchers(plans)
+        kinds, failed = discovered.resources, discovered.failed
+        if discovered != self._discovered:
+            # Kinds are selected first, so that no reader sees one as served and not judged.
+            for selector in kind_selectors(self._store.systems):
+                self._report(selector.select(discovered.served, self._planner.wanted))
+            self._store.set_discovery(discovered.served)
+            self._follow({s: self._planner.plan(s, kinds, failed) for s in self._store.systems})
             self._discovered = discovered
-        self._set_fault(discovery_fault(self._read_systems, self._store.settings, discovered))
+        self._set_fault(self._planner.discovery_fault(kinds, failed))
 
-    def _plan(self, discovered: Discovered) -> dict[System, Plan]:
-        systems, only = self._store.systems, self._only
-        warnings = adopt_kinds(systems, discovered, only or (lambda _: True))
-        for warning in warnings:
-            if warning not in self._warnings:
-                log.warning("%s", warning)
-        self._warnings = warnings
-        self._read_systems = [s for s in systems if not only or judges_any(s, discovered, only)]
-        plans = {system: plan_for(system, self._store.settings, discovered) for system in systems}
-        return {s: p if s in self._read_systems else Plan(p.installed) for s, p in plans.items()}
+    def _report(self, unmet: UnmetKinds) -> None:
+        for problem in unmet.problems:
+            if problem not in self._unmet.problems:
+                log.warning("%s", problem.detail)
+        self._unmet = unmet
+        self._store.set_unmet_kinds(unmet)
 
     def _retain_recently_missing(self, discovered: Discovered) -> None:
         earlier = self._discovered.resources if self._discovered else {}
@@ -159,47 +166,65 @@ class Monitor:
         missing = earlier.keys() - discovered.resources.keys()
         self._missing_since = {key: self._missing_since.get(key, now) for key in missing}
         not_yet_404 = {
-            (stream.resource.group, stream.kind)
-            for (_, stream), watcher in self._watchers.items()
-            if not (watcher.fault and watcher.fault.cause is Cause.NOT_FOUND)
+            (read.kind.group, read.kind.kind)
+            for watcher, _, feeds in self._requests.values()
+            for read, _ in feeds
+            if not (isinstance(watcher, Prober) or _is_gone(watcher))
         }
         for key, since in self._missing_since.items():
             in_grace = key in not_yet_404 and now - since < _VANISH_GRACE_SECONDS
             if in_grace or key[0] in discovered.failed:
                 discovered.resources[key] = earlier[key]
 
-    def _reconcile_watchers(self, plans: dict[System, Plan]) -> None:
-        watchers = {}
+    def _follow(self, plans: dict[System, SystemPlan]) -> None:
+        feeds, not_requested = {}, []
         for system, plan in plans.items():
-            feeds = self._store.set_streams(system, plan.endpoints, plan.unserved)
-            for stream, endpoint in plan.endpoints.items():
-                watcher = self._watchers.get((system, stream)) or self._new_watcher(
-                    feeds[stream], endpoint
-                )
-                watcher.move_to(endpoint)
-                watchers[system, stream] = watcher
+            feeds[system] = self._store.set_streams(
+                system, plan.streams, plan.unserved, is_partial=plan.is_partial
+            )
+            for read in (*plan.waived, *plan.undiscovered):
+                fault = plan.undiscovered.get(read, "")
+                why = Unread.NEVER_LISTED if fault else Unread.WAIVED
+                feeds[system][read.stream].fail(why)
+                not_requested.append(read.health_when_unread(why, fault, self._store.settings))
             if plan.installed is not None and plan.installed != self._installed.get(system.name):
                 log.info("%s is %sinstalled", system.title, "" if plan.installed else "not ")
-        for key in self._watchers.keys() - watchers.keys():
-            self._watchers[key].stop()
-        self._watchers = watchers
-        self._undiscovered = [watch for plan in plans.values() for watch in plan.undiscovered]
+        requests = {}
+        for reads in share_requests([read for plan in plans.values() for read in plan.reads]):
+            key = frozenset((read.system, read.stream) for read in reads)
+            served = [(read, feeds[read.system][read.stream]) for read in reads]
+            requests[key] = self._requests.get(key) or self._new_request(served)
+            requests[key].watcher.move_to(_endpoint(reads))
+        for key in self._requests.keys() - requests.keys():
+            self._requests[key].fanout.close()
+            self._requests[key].watcher.stop()
+        self._requests, self._not_requested = requests, not_requested
         self._installed = {s.name: p.installed for s, p in plans.items() if p.installed is not None}
 
-    def _new_watcher(self, feed: Feed, endpoint: Endpoint) -> Watcher:
-        stream = feed.stream
-        read, timing = stream.resource, self._timing
-        return (Prober if read.dry_run else Watcher)(
-            stream.description,
-            endpoint,
-            Connection(self._credentials, retry_throttled=timing.retry_throttled),
-            feed,
-            timing.probe_interval if read.dry_run else timing.watch_timeout,
+    def _new_request(self, feeds: list[tuple[Read, Feed]]) -> _Request:
+        reads, timing = [read for read, _ in feeds], self._timing
+        first, resource = reads[0], reads[0].stream.resource
+        listeners = [(read, self._listener(read)) for read in reads] if self._listener else []
+        fanout = Fanout(first, [*listeners, *feeds])
+        common = (first.stream.description, _endpoint(reads), self._connect(), fanout)
+        if isinstance(resource, DryRun):
+            aim = Aim(
+                partial(self._store.dry_run_plan, first.system, resource),
+                resource.first_guess(self._store.settings),
+                partial(collection_path, first.kind),
+            )
+            return _Request(Prober(*common, timing.probe_interval, aim), fanout, feeds)
+        watcher = Watcher(
+            *common,
+            timing.watch_timeout,
             rediscover=self._rediscover.set,
-            triggers_discovery=read.triggers_discovery,
+            triggers_discovery=any(read.stream.resource.triggers_discovery for read in reads),
             clock=Clock(),
-            optional=read.optional,
         )
+        return _Request(watcher, fanout, feeds)
+
+    def _connect(self) -> Connection:
+        return Connection(self._credentials, retry_throttled=self._timing.retry_throttled)
 
     def _set_fault(self, fault: str, error: BaseException | None = None) -> None:
         if fault and fault != self._fault:
@@ -207,3 +232,19 @@ class Monitor:
         elif self._fault and not fault:
             log.info("discovery is up")
         self._fault = fault
+
+
+def _is_gone(watcher: Watcher) -> bool:
+    return bool(watcher.fault and watcher.fault.cause is Cause.NOT_FOUND)
+
+
+def _endpoint(reads: list[Read]) -> Endpoint:
+    _, stream, kind, selector = reads[0]
+    return Endpoint(
+        collection_path(kind, stream.namespace),
+        selector,
+        stream.name,
+        all(read.stream.resource.shape.keep.metadata_only for read in reads),
+        kind.api_version,
+        kind.kind,
+    )

@@ -1,117 +1,193 @@
-"""From what the cluster serves to what should be read for one system."""
+"""The one place that decides what is read, where, and for whom."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
-from exporter.cluster.discovery import Discovered, collection_path
-from exporter.cluster.endpoint import Endpoint
-from exporter.cluster.watcher import Watcher
-from exporter.model import Resource, Settings, System
+from exporter.kube.selectors import Selector
+from exporter.kube.workloads import Workload
+from exporter.model import DryRun, Resource, Settings, System
 from exporter.model.discovery import ApiResource
 from exporter.model.health import WatchHealth
-from exporter.store import Stream
+from exporter.model.resources import Stream, Unread
+from exporter.model.system import kind_selectors
+
+Kinds = Mapping[tuple[str, str], ApiResource]
+_parsed = lru_cache(maxsize=64)(Selector)
+
+
+class Read(NamedTuple):
+    """What one system needs of one kind in one place."""
+
+    system: System
+    stream: Stream
+    kind: ApiResource
+    selector: str = ""
+
+    @property
+    def is_judged(self) -> bool:
+        return self.stream.resource in self.system.reads.judged
+
+    def health_when_unread(self, why: Unread, fault: str, settings: Settings) -> WatchHealth:
+        return WatchHealth(
+            self.system.name,
+            self.stream,
+            up=False,
+            fault=fault,
+            unread=why,
+            skipped=self.stream.is_skipped(why, settings),
+            judged=self.is_judged,
+        )
+
+    def takes(self, name: str, labels: Mapping[str, object]) -> bool:
+        return self.stream.name in ("", name) and _parsed(self.selector).matches(labels)
 
 
 @dataclass
-class Plan:
+class SystemPlan:
     # None while a group's discovery has failed and nothing else shows the system.
     installed: bool | None
-    endpoints: dict[Stream, Endpoint] = field(default_factory=dict)
+    # Whether only its operator's workloads are read.
+    is_partial: bool = False
+    reads: list[Read] = field(default_factory=list)
+    # Reads that are not made: those of a check that is waived, and, with the cause, those of a
+    # check whose group's discovery has failed.
+    waived: list[Read] = field(default_factory=list)
+    undiscovered: dict[Read, str] = field(default_factory=dict)
     unserved: list[Resource[Any]] = field(default_factory=list)
-    # Optional reads whose group's discovery has failed, so that no watcher can report them.
-    undiscovered: list[WatchHealth] = field(default_factory=list)
+
+    @property
+    def streams(self) -> list[Stream]:
+        return [read.stream for read in (*self.reads, *self.waived, *self.undiscovered)]
 
 
-def wanted_groups(systems: Sequence[System], settings: Settings) -> Callable[[str], bool]:
-    groups = {resource.group for system in systems for resource in system.resources(settings)}
-    adopters = [system.adopter for system in systems if system.adopter]
-    return lambda group: group in groups or any(each.reads_group(group) for each in adopters)
+class Planner:
+    def __init__(
+        self,
+        systems: Sequence[System],
+        settings: Settings,
+        wanted: Callable[[ApiResource], bool] | None = None,
+    ) -> None:
+        """With `wanted`, only that is read which the verdicts on those kinds need."""
+        self.wanted = wanted or (lambda _: True)
+        self._is_narrowed = wanted is not None
+        self._systems = systems
+        self._settings = settings
+        self._groups = {r.group for system in systems for r in system.reads.needed(settings)}
+
+    def reads_group(self, group: str) -> bool:
+        selectors = kind_selectors(self._systems)
+        return group in self._groups or any(each.reads_group(group) for each in selectors)
+
+    def discovery_fault(self, kinds: Kinds, failed_groups: Mapping[str, str]) -> str:
+        """A group that only checks need does not count, since their own reads report it."""
+        if not failed_groups:
+            return ""
+        needed = {
+            resource.group
+            for system in self._systems
+            for resource in self._resources(system, kinds)
+            if not resource.check
+        }
+        selectors = kind_selectors(self._systems)
+        return "; ".join(
+            f"{group}: {why}"
+            for group, why in failed_groups.items()
+            if group in needed or any(each.needs_group(group) for each in selectors)
+        )
+
+    def plan(self, system: System, kinds: Kinds, failed_groups: Mapping[str, str]) -> SystemPlan:
+        """`kinds` are those that can be listed, by group and kind."""
+        defining = system.reads.defining
+        if not any(_kinds_of(resource, kinds) for resource in defining):
+            unsure = any(resource.group in failed_groups for resource in defining)
+            return SystemPlan(installed=None if unsure else False)
+        resources = self._resources(system, kinds)
+        plan = SystemPlan(installed=True, is_partial=not set(defining) <= set(resources))
+        for resource in resources:
+            found, fault = _kinds_of(resource, kinds), failed_groups.get(resource.group)
+            if not (found or fault):
+                plan.unserved.append(resource)
+            elif resource.check and resource.check.is_waived(self._settings):
+                plan.waived += self._reads(system, resource, found or resource.assumed_kinds())
+            elif found:
+                plan.reads += self._reads(system, resource, found)
+            elif resource.check and fault:
+                reads = self._reads(system, resource, resource.assumed_kinds())
+                plan.undiscovered |= dict.fromkeys(reads, fault)
+        return plan
+
+    def _resources(self, system: System, kinds: Kinds) -> list[Resource[Any]]:
+        needed = system.reads.needed(self._settings)
+        if not self._is_narrowed:
+            return needed
+        asked = [
+            resource
+            for resource in system.reads.judged
+            if any(map(self.wanted, _kinds_of(resource, kinds) or resource.assumed_kinds()))
+        ]
+        # A workload's verdict rests on none of its operator's objects.
+        return asked if all(issubclass(each.shape, Workload) for each in asked) else needed
+
+    def _reads(
+        self, system: System, resource: Resource[Any], kinds: list[ApiResource]
+    ) -> Iterator[Read]:
+        scope, settings = resource.scope, self._settings
+        for kind in kinds:
+            namespaces = scope.namespaces(settings) if kind.namespaced else ("",)
+            for namespace, name in product(namespaces, scope.object_names(settings) or ("",)):
+                stream = Stream(resource, kind.kind, kind.name, namespace, name)
+                yield Read(system, stream, kind, scope.label_selector(settings))
 
 
-def discovery_fault(systems: Sequence[System], settings: Settings, discovered: Discovered) -> str:
-    """A group that only optional reads need does not count."""
-    needed = {r.group for system in systems for r in system.resources(settings) if not r.optional}
-    adopters = [system.adopter for system in systems if system.adopter]
-    return "; ".join(
-        f"{group}: {why}"
-        for group, why in discovered.failed.items()
-        if group in needed or any(each.needs_group(group) for each in adopters)
-    )
-
-
-def adopt_kinds(
-    systems: Sequence[System], discovered: Discovered, wanted: Callable[[ApiResource], bool]
-) -> list[str]:
-    """Gives the warnings."""
-    return [
-        line for s in systems if s.adopter for line in s.adopter.adopt(discovered.served, wanted)
-    ]
-
-
-def judges_any(
-    system: System, discovered: Discovered, wanted: Callable[[ApiResource], bool]
-) -> bool:
-    return any(
-        wanted(kind)
-        for resource in system.judged
-        for kind in _served_kinds(resource, discovered) or resource.assumed_kinds()
-    )
-
-
-def _served_kinds(resource: Resource[Any], discovered: Discovered) -> list[ApiResource]:
+def _kinds_of(resource: Resource[Any], kinds: Kinds) -> list[ApiResource]:
     if not resource.kinds:
-        return [each for each in discovered.resources.values() if each.group == resource.group]
-    found = (discovered.resources.get((resource.group, kind)) for kind in resource.kinds)
-    return list(filter(None, found))
+        return [each for each in kinds.values() if each.group == resource.group]
+    return list(filter(None, (kinds.get((resource.group, kind)) for kind in resource.kinds)))
 
 
-def plan_for(system: System, settings: Settings, discovered: Discovered) -> Plan:
-    found = {each: _served_kinds(each, discovered) for each in system.resources(settings)}
-    if not any(found.get(resource) for resource in system.defining):
-        unsure = any(resource.group in discovered.failed for resource in system.defining)
-        return Plan(installed=None if unsure else False)
-    plan = Plan(installed=True)
-    for resource, kinds in found.items():
-        if not kinds and resource.group not in discovered.failed:
-            plan.unserved.append(resource)
-        elif not kinds and resource.optional:
-            plan.undiscovered += [
-                WatchHealth(
-                    system.name,
-                    resource.group,
-                    plural,
-                    up=False,
-                    fault=discovered.failed[resource.group],
-                    optional_for=resource.optional_for,
-                )
-                for plural in resource.kinds.values()
-            ]
-        for served in kinds:
-            namespaces = resource.namespaces(settings) if served.namespaced else ("",)
-            for namespace, name in product(namespaces, resource.object_names(settings) or ("",)):
-                stream = Stream(resource, served.kind, served.name, namespace, name)
-                plan.endpoints[stream] = Endpoint(
-                    collection_path(served, namespace),
-                    resource.label_selector(settings),
-                    name,
-                    resource.metadata_only,
-                    served.api_version,
-                    served.kind,
-                )
-    return plan
-
-
-def watch_health(system: System, stream: Stream, watcher: Watcher) -> WatchHealth:
-    return WatchHealth(
-        system=system.name,
-        group=stream.resource.group,
-        resource=stream.plural,
-        namespace=stream.namespace,
-        up=watcher.up,
-        fault=watcher.why_down,
-        events=watcher.events,
-        errors=dict(watcher.errors),
-        optional_for=stream.resource.optional_for,
+def is_in_scope(
+    resource: Resource[Any],
+    namespace: str,
+    name: str,
+    labels: Mapping[str, object],
+    settings: Settings,
+) -> bool:
+    """Whether an object of the resource's kind is read, leaving --namespace and its like aside."""
+    scope = resource.scope
+    return (
+        name in (scope.object_names(settings) or (name,))
+        and scope.namespace in ("", namespace)
+        and _parsed(scope.label_selector(settings)).matches(labels)
     )
+
+
+def share_requests(reads: Sequence[Read]) -> list[list[Read]]:
+    """The reads that each request serves, with the one that it is made for first.
+
+    Kubernetes cannot join two selectors with "or", so different ones need requests of their own,
+    unless some read takes every object there anyway.
+    """
+    places: dict[object, dict[object, list[Read]]] = {}
+    for read in reads:
+        stream = read.stream
+        place = (
+            read.kind.group,
+            stream.kind,
+            stream.namespace,
+            isinstance(stream.resource, DryRun),
+        )
+        places.setdefault(place, {}).setdefault((read.selector, stream.name), []).append(read)
+    requests = []
+    for by_filter in places.values():
+        unfiltered = by_filter.get(("", ""))
+        if unfiltered and not all(
+            each.stream.resource.shape.keep.metadata_only for each in unfiltered
+        ):
+            others = (r for key, each in by_filter.items() if key != ("", "") for r in each)
+            requests.append([*unfiltered, *others])
+        else:
+            requests += by_filter.values()
+    return requests

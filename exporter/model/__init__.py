@@ -1,17 +1,20 @@
-"""The types that every other package shares, and all that a system's module needs to import."""
+"""The types that every other package shares, and all that a system needs to import of them."""
 
 from exporter.model.families import Family, Sample
 from exporter.model.lenient import Lenient
-from exporter.model.shapes import (
-    Count,
+from exporter.model.reasons import Reasons
+from exporter.model.resources import (
+    Check,
+    DryRunPlan,
     DryRunReply,
-    Keep,
-    Metadata,
-    Object,
-    Shape,
-    seconds,
+    NeededBy,
+    Resource,
+    Scope,
+    qualified,
 )
-from exporter.model.system import NAMESPACES, Option, Resource, Settings, System, View, judges
+from exporter.model.settings import NAMESPACES, Option, Settings
+from exporter.model.shapes import Count, Keep, Metadata, Object, Shape, seconds
+from exporter.model.system import DryRun, Reads, System, judges
 from exporter.model.troubleshooting import (
     Command,
     Explanation,
@@ -22,6 +25,7 @@ from exporter.model.troubleshooting import (
 )
 from exporter.model.verdicts import (
     Judgement,
+    Problem,
     State,
     Summary,
     Verdict,
@@ -33,11 +37,15 @@ from exporter.model.verdicts import (
     unknown,
     unreadable,
 )
+from exporter.model.view import View, by_name, by_namespace, by_path, by_uid
 
 __all__ = [
     "NAMESPACES",
+    "Check",
     "Command",
     "Count",
+    "DryRun",
+    "DryRunPlan",
     "DryRunReply",
     "Explanation",
     "Family",
@@ -45,11 +53,16 @@ __all__ = [
     "Keep",
     "Lenient",
     "Metadata",
+    "NeededBy",
     "Object",
     "Option",
     "Part",
+    "Problem",
+    "Reads",
+    "Reasons",
     "Resource",
     "Sample",
+    "Scope",
     "Section",
     "Settings",
     "Shape",
@@ -59,12 +72,17 @@ __all__ = [
     "Troubleshooting",
     "Verdict",
     "View",
+    "by_name",
+    "by_namespace",
+    "by_path",
+    "by_uid",
     "converged",
     "degraded",
     "failed",
     "judges",
     "kubectl",
     "progressing",
+    "qualified",
     "quoting",
     "seconds",
     "unknown",

@@ -1,19 +1,23 @@
 """From JSON to shapes. A bad field spoils one section of one object, and nothing else."""
 
+import copy
 import json
 import re
-from typing import Any, TypeVar, get_args
+from functools import cache
+from typing import Any, TypeVar, cast, get_args
 
 import msgspec
 
 from exporter.model import limits
 from exporter.model.lenient import Lenient
-from exporter.model.shapes import Object
+from exporter.model.shapes import Object, Shape
+from exporter.util.secrecy import without_url_secrets
 from exporter.util.text import encodable
 
 T = TypeVar("T")
 ObjectT = TypeVar("ObjectT", bound=Object)
 
+_FAULT = "<fault>"
 _STRING_OR_BRACKET = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
 
 
@@ -33,9 +37,46 @@ def decode_envelope(data: bytes | bytearray, shape: type[T]) -> T:
 
 def decode_object(data: msgspec.Raw, shape: type[ObjectT]) -> ObjectT:
     try:
-        return msgspec.json.decode(data, type=shape, dec_hook=_decode_lenient)
+        decoded: ObjectT = _decoder(shape).decode(data)
     except (ValueError, RecursionError):
         return convert_object(normalize_json(json.loads(_truncate_nesting(bytes(data)))), shape)
+    return _without_secrets(decoded)
+
+
+@cache
+def _decoder(shape: type[Any]) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(shape, dec_hook=_decode_lenient)
+
+
+def _encode_lenient(value: Lenient[Any]) -> object:
+    return {_FAULT: value.fault} if value.fault else value.value
+
+
+# Gives JSON that decodes to an equal object, faults included.
+encode_object = msgspec.json.Encoder(enc_hook=_encode_lenient).encode
+
+
+def _without_secrets(decoded: ObjectT) -> ObjectT:
+    """Operators quote URLs in their errors. Encoding is the quickest way to look at every field."""
+    return without_secrets(decoded) if b"://" in encode_object(decoded) else decoded
+
+
+def without_secrets(value: T) -> T:
+    """A shape or plain JSON, less the user, the password and the query of every URL in it."""
+    clean: Any = value
+    if isinstance(value, str):
+        clean = without_url_secrets(value)
+    elif isinstance(value, dict):
+        clean = {without_secrets(key): without_secrets(each) for key, each in value.items()}
+    elif isinstance(value, list | tuple):
+        clean = type(value)(map(without_secrets, value))
+    elif isinstance(value, Lenient):
+        clean = Lenient(without_secrets(value.value), without_secrets(value.fault))
+    elif isinstance(value, Shape):
+        clean = copy.copy(value)
+        for field in value.__struct_fields__:
+            clean.keep_only(field, without_secrets(getattr(value, field)))
+    return value if clean == value else cast(T, clean)  # The original may be shared already.
 
 
 def decode_whole(data: msgspec.Raw) -> Any:
@@ -56,6 +97,8 @@ def decode_plain(data: msgspec.Raw) -> Any:
 def _decode_lenient(declared: type[Any], value: object) -> Lenient[Any]:
     if value is None:
         raise ValueError("null")  # The caller then drops nulls, and the field takes its default.
+    if isinstance(value, dict) and value.get(_FAULT):
+        return Lenient(None, str(value[_FAULT]))
     try:
         return Lenient(msgspec.convert(normalize_json(value), get_args(declared)[0], strict=False))
     except msgspec.ValidationError as error:
@@ -67,6 +110,10 @@ def convert_object(plain: object, shape: type[ObjectT], *, typed: bool = True) -
 
     `plain` comes from `normalize_json`. Without `typed`, text may stand for a number or a boolean.
     """
+    return _without_secrets(_convert(plain, shape, typed))
+
+
+def _convert(plain: object, shape: type[ObjectT], typed: bool) -> ObjectT:
     try:
         return msgspec.convert(plain, shape, strict=typed, dec_hook=_decode_lenient)
     except msgspec.ValidationError as error:

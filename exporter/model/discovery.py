@@ -25,16 +25,20 @@ class ApiResource(NamedTuple):
     @classmethod
     def assumed(cls, group: str, kind: str, plural: str = "") -> "ApiResource":
         """For a kind that is known from a declaration or a file, and not from discovery."""
-        return cls(group, "", plural or kind.lower(), kind, group, True, ("list",))
+        return cls(group, "", plural or kind.lower(), kind, group, True, ("list", "watch"))
+
+    def is_named(self, word: str) -> bool:
+        """Whether a word means this kind alone, which a category does not."""
+        singular = self.kind.lower()
+        guesses = (f"{singular}s", f"{singular}es", f"{singular[:-1]}ies")
+        return word.lower() in (singular, self.name, *guesses, *self.short_names)
 
     def is_called(self, text: str) -> bool:
         """As kubectl reads `models`, `Model`, `mlm` or `models.v1alpha1.mlops.seldon.io`."""
         word, dot, rest = text.lower().partition(".")
         if dot and rest != self.group and not re.fullmatch(_versioned(self.group), rest):
             return False
-        singular = self.kind.lower()
-        guesses = (f"{singular}s", f"{singular}es", f"{singular[:-1]}ies")
-        return word in (singular, self.name, *guesses, *self.short_names, *self.categories)
+        return self.is_named(word) or word in self.categories
 
     @property
     def is_subresource(self) -> bool:
@@ -47,12 +51,17 @@ class ApiResource(NamedTuple):
 
 def nearest(text: str, kinds: Iterable[ApiResource]) -> str:
     """A question to end a message with, if some kind's name is close to the text."""
-    spellings = {}
-    for kind in kinds:
-        whole = f"{kind.name}.{kind.group}".removesuffix(".")
-        spellings[whole if "." in text else kind.name] = whole
-    close = difflib.get_close_matches(text.lower(), spellings, 1, cutoff=0.7)
-    return f"; did you mean {spellings[close[0]]}?" if close else ""
+    word, dot, group = text.lower().partition(".")
+
+    def likeness(kind: ApiResource) -> float:
+        """Each part on its own, or a long group would make all of its kinds look alike."""
+        pairs = [(word, kind.name), *([(group, kind.group)] if dot else ())]
+        return min(difflib.SequenceMatcher(None, *pair).ratio() for pair in pairs)
+
+    best = max(kinds, key=likeness, default=None)
+    if best is None or likeness(best) < 0.7:
+        return ""
+    return f"; did you mean {f'{best.name}.{best.group}'.removesuffix('.')}?"
 
 
 def _versioned(group: str) -> str:
@@ -60,7 +69,15 @@ def _versioned(group: str) -> str:
 
 
 class ServedResources:
-    def __init__(self, resources: Iterable[ApiResource], failed_groups: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        resources: Iterable[ApiResource],
+        failed_groups: Iterable[str] = (),
+        *,
+        is_complete: bool = True,
+    ) -> None:
+        # False for the kinds that saved files happen to hold.
+        self.is_complete = is_complete
         # In the server's order, which has each group's preferred version first.
         self.resources = tuple(resources)
         # Nothing is known of these groups, not even that a kind is absent.

@@ -60,3 +60,10 @@ LABELS = Family(
     ("system",),
     carries_object_labels=True,
 )
+PROBLEM = Family(
+    "problem",
+    "1 for each problem that belongs to no object, such as an operator that was deleted.",
+    ("system", "reason", "namespace", "subject"),
+    per_object=False,
+)
+COMMON_FAMILIES = (STATE, PROGRESS, OBJECTS, IGNORED, LABELS, PROBLEM)

@@ -3,27 +3,45 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from exporter.model.system import qualified
+from exporter.model.resources import Stream, Unread, qualified
+from exporter.model.verdicts import Problem
+
+WATCH_DOWN, DISCOVERY_DOWN = "WatchDown", "DiscoveryDown"
+_ALERT = "ConvergenceWatchDown"
 
 
 @dataclass(frozen=True)
 class WatchHealth:
     system: str
-    group: str
-    resource: str
-    namespace: str = ""
+    stream: Stream
     up: bool = True
     # Why it is down. It is "" before the first list has ended.
     fault: str = ""
     events: int = 0
     errors: Mapping[str, int] = field(default_factory=dict)
-    # For an optional read: the checks that need it.
-    optional_for: str = ""
+    unread: Unread | None = None
+    # Whether verdicts stand without it, so that it is no problem while it is down.
+    skipped: bool = False
+    # Whether its objects are judged, and not only joined with.
+    judged: bool = False
 
     @property
-    def problem(self) -> str:
-        name = qualified(self.resource, self.group, self.namespace)
-        return f"cannot read {name}: {self.fault or 'its first list has not ended'}"
+    def why_down(self) -> str:
+        stream, check = self.stream, self.stream.resource.check
+        if check and self.unread is Unread.WAIVED:
+            return f"it is waived with --skip {check.words[0]}"
+        cause = f"cannot read {stream.description}: {self.fault or 'its first list has not ended'}"
+        way_out = check and not self.skipped and f"; or waive it with --skip {check.words[0]}"
+        return cause + (way_out or "")
+
+    @property
+    def resource_name(self) -> str:
+        return qualified(self.stream.plural, self.stream.resource.group)
+
+    @property
+    def problem(self) -> Problem:
+        place = self.stream.namespace
+        return Problem(WATCH_DOWN, self.why_down, _ALERT, place, self.resource_name, self.system)
 
 
 @dataclass(frozen=True)
@@ -34,20 +52,26 @@ class Health:
     # A system is left out while discovery cannot tell.
     installed: Mapping[str, bool] = field(default_factory=dict)
     watches: Sequence[WatchHealth] = ()
-    # One for each kind that was asked for and cannot be judged.
-    warnings: Sequence[str] = ()
 
     @property
-    def problems(self) -> list[str]:
-        discovery = [f"discovery is down: {self.discovery_fault}"] if self.discovery_fault else []
-        return discovery + [w.problem for w in self.watches if not w.up and not w.optional_for]
+    def problems(self) -> list[Problem]:
+        problems = [watch.problem for watch in self.watches if not (watch.up or watch.skipped)]
+        if self.discovery_fault:
+            detail = f"discovery is down: {self.discovery_fault}"
+            problems.insert(0, Problem(DISCOVERY_DOWN, detail, _ALERT))
+        return problems
 
     @property
     def skipped(self) -> list[str]:
-        """The warnings, and a line for each check that lacks an optional read."""
+        """A line for each check that is waived, or optional and forbidden."""
         lines: dict[tuple[str, str], str] = {}
         for watch in self.watches:
-            if watch.optional_for and not watch.up:
-                line = f"{watch.system}: skipped the check of {watch.optional_for}; {watch.problem}"
-                lines.setdefault((watch.system, watch.optional_for), line)
-        return [*self.warnings, *lines.values()]
+            if watch.skipped and (check := watch.stream.resource.check):
+                line = f"{watch.system}: {check.subject} was not tested; {watch.why_down}"
+                lines.setdefault((watch.system, check.subject), line)
+        return list(lines.values())
+
+    @property
+    def not_covered(self) -> list[str]:
+        """The kinds that get no verdicts, since their check is skipped."""
+        return sorted({w.resource_name for w in self.watches if w.skipped and w.judged})

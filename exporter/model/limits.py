@@ -5,7 +5,11 @@ MIB = 1024 * 1024
 # etcd refuses objects above 1.5 MiB by default, and advises at most 10.
 EVENT_BYTES = 16 * MIB
 # A page of ordinary objects is a MiB or two. Past this, the list is asked for in smaller pages.
+USUAL_PAGE_BYTES = 8 * MIB
+# The smallest page is of five objects, and five of the largest that etcd should hold fit in this.
 PAGE_BYTES = 64 * MIB
+# Any tenant can put an operator's labels on a Pod or a workload. We read 1 kB of a real one.
+LABELLED_OBJECT_BYTES = 8_192
 # kubectl prints about 5 kB an object, so this holds 100,000 in one file.
 DUMP_BYTES = 512 * MIB
 # A must-gather of a large cluster unpacks to a few GiB, most of it logs, in some 50,000 files.

@@ -1,13 +1,14 @@
 """The fields that all Kubernetes objects share. A shape declares only what is read."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
 
 from exporter.util.caches import SizedCache
+from exporter.util.secrecy import digest
 
 IGNORE_ANNOTATION = "convergence-exporter/ignore"
 
@@ -17,18 +18,25 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 interned: Callable[[Hashable], Any] = SizedCache[Hashable, Any](lambda value: value).__getitem__
 
 
-class Shape(msgspec.Struct, frozen=True, gc=False, rename="camel"):
-    """Part of an object. A missing or null field takes its default; without one it is a fault."""
+class Shape(msgspec.Struct, frozen=True, gc=False, rename="camel", omit_defaults=True):
+    """Part of an object. A missing or null field takes its default; without one it is a fault.
+
+    A dump saves exactly what a shape holds, so `__post_init__` drops or digests whatever no verdict
+    needs, and must give the same again when it meets its own result.
+    """
+
+    def keep_only(self, field: str, value: object) -> None:
+        """For `__post_init__`: hold this in place of what the field was decoded as."""
+        msgspec.structs.force_setattr(self, field, value)
 
     def share(self, field: str) -> None:
         """For `__post_init__`, where thousands of objects hold equal values in a field."""
-        msgspec.structs.force_setattr(self, field, interned(getattr(self, field)))
+        self.keep_only(field, interned(getattr(self, field)))
 
-    def freeze(self, field: str) -> None:
-        """For `__post_init__`: turn free-form JSON into text, which can be compared and hashed."""
+    def keep_digest(self, field: str) -> None:
+        """For `__post_init__`, where free-form JSON is only compared, and may hold a secret."""
         if (value := getattr(self, field)) is not None:
-            text = msgspec.json.encode(value, order="sorted") if value != {} else None
-            msgspec.structs.force_setattr(self, field, text)
+            self.keep_only(field, digest(value) if value != {} else None)
 
 
 class OwnerReference(Shape, frozen=True):
@@ -58,11 +66,17 @@ class Keep:
     annotations: bool | tuple[str, ...] = ()
     owners: bool = False
 
-    def adding(self, labels: tuple[str, ...], annotations: tuple[str, ...]) -> "Keep":
-        return Keep(
-            self.labels is True or (*(self.labels or ()), *labels),
-            self.annotations is True or (*(self.annotations or ()), *annotations),
-            self.owners,
+    # Whether to ask for metadata alone, where bodies are large or may hold secrets.
+    metadata_only: bool = False
+    # For objects that any tenant can make: past this size as JSON, one counts as unreadable.
+    most_bytes: int = 0
+
+    def adding(self, labels: Literal[True] | tuple[str, ...]) -> "Keep":
+        """With these labels too, and the ignore annotation."""
+        return replace(
+            self,
+            labels=self.labels is True or labels is True or (*(self.labels or ()), *labels),
+            annotations=self.annotations is True or (*(self.annotations or ()), IGNORE_ANNOTATION),
         )
 
 
@@ -70,6 +84,9 @@ class Object(Shape, frozen=True):
     """A whole object. Every field needs a default, which stands in for a section with a fault."""
 
     keep: ClassVar[Keep] = Keep()
+    # An object with a `fault` is `unknown`, and its verdict function is not called. Set this for
+    # a function that can say more of such an object, and that calls `unreadable` itself.
+    judged_when_unreadable: ClassVar[bool] = False
 
     kind: str = ""
     metadata: Metadata = Metadata()
@@ -82,13 +99,6 @@ class Object(Shape, frozen=True):
             return False
         words = self.metadata.annotations.get(IGNORE_ANNOTATION, "").lower().split(",")
         return any(word.strip() in ("true", reason.lower()) for word in words)
-
-
-class DryRunReply(Object, frozen=True):
-    """What the API server answered to the dry run of a resource that has `dry_run` set."""
-
-    code: int = 0
-    message: str = ""
 
 
 def parse_time(text: object) -> int | None:

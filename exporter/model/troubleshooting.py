@@ -3,13 +3,11 @@
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from exporter.model.verdicts import State, Verdict
+from exporter.model.view import View
 from exporter.util.text import printable
-
-if TYPE_CHECKING:
-    from exporter.model.system import View
 
 
 class Part(NamedTuple):
@@ -24,10 +22,6 @@ class Section(NamedTuple):
     title: str
     headings: tuple[str, ...]
     parts: Sequence[Part]
-    # A fault that shows here and in no verdict, such as "1 backup target is overdue".
-    alarm: str = ""
-    # The alert whose runbook is about that fault.
-    runbook: str = ""
 
 
 class Command(NamedTuple):
@@ -51,14 +45,12 @@ class Explanation(NamedTuple):
 @dataclass(frozen=True)
 class Troubleshooting:
     # The object's parts, and the commands to run next.
-    explain: Callable[[Any, Verdict, "View"], Explanation] = lambda *_: Explanation()
+    explain: Callable[[Any, Verdict, View], Explanation] = lambda *_: Explanation()
     # When an unconverged object came to be so, if its own status has a sound time for that.
     since: Callable[[Any, Verdict], int | None] = lambda *_: None
     # More text by which a search finds the object.
     keywords: Callable[[Any], str] = lambda _: ""
     # A table about the whole system, for the status page.
-    overview: Callable[["View"], Section | None] = lambda _: None
-    # The reasons that only an edit can mend, at which `check --fail-fast` stops waiting.
-    final_reasons: frozenset[str] = frozenset()
+    overview: Callable[[View], Section | None] = lambda _: None
     # What `check --wait` cannot promise of this system's objects.
     wait_caveat: str = ""

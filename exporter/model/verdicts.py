@@ -1,11 +1,13 @@
 """What a system says of an object."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
+from typing import Any
 
 import msgspec
 
 from exporter.model.families import Sample
+from exporter.model.resources import Resource
 from exporter.model.shapes import Object
 
 
@@ -28,6 +30,25 @@ class Verdict(msgspec.Struct, frozen=True, gc=False):
     progress: float | None = None
 
 
+class Problem(msgspec.Struct, frozen=True, gc=False):
+    """A fault that is no object's verdict, such as an operator that was deleted."""
+
+    # A fixed word, as in a verdict.
+    reason: str
+    detail: str
+    # The alert that reports it, and so its runbook.
+    alert: str = "ConvergenceProblem"
+    # "" for the whole cluster.
+    namespace: str = ""
+    # What it is about, where one reason can hold for several things. It is a name, and no text.
+    subject: str = ""
+    # The store sets this for the problems that a system reports.
+    system: str = ""
+
+    def of(self, system: str) -> "Problem":
+        return msgspec.structs.replace(self, system=system)
+
+
 class Judgement(msgspec.Struct, frozen=True, gc=False):
     verdict: Verdict
     samples: Sequence[Sample] = ()
@@ -35,8 +56,10 @@ class Judgement(msgspec.Struct, frozen=True, gc=False):
     superseded: bool = False
     # For the page's matrix: each replica that should hold the object, and whether it does.
     replicas: dict[str, bool] | None = None
-    # The store sets this from the object's ignore annotation.
-    ignored: bool = False
+    # Whether the ignore annotation accepts the verdict. The store decides where this is None.
+    ignored: bool | None = None
+    # Those of something that the object stands for, as a run does for its backup target.
+    problems: Sequence[Problem] = ()
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -44,10 +67,11 @@ class Summary(msgspec.Struct, frozen=True):
 
     samples: Sequence[Sample] = ()
     warnings: Sequence[str] = ()
-    # Faults that belong to no object. They fail a check of the whole cluster.
-    problems: Sequence[str] = ()
-    # Namespace -> the dead workload that should write the statuses there. "" is any namespace.
-    dead_controller: Mapping[str, str] = {}
+    problems: Sequence[Problem] = ()
+    # Namespace -> why nothing writes the statuses there, as a clause. "" is any other namespace.
+    dead_controllers: Mapping[str, str] = {}
+    # For a resource that anyone can label as the operator's: the namespaces in which it counts.
+    own_namespaces: Mapping[Resource[Any], Collection[str]] = {}
     # The roles of each replica that judgements name.
     roles: Mapping[str, str] = {}
 

@@ -1,13 +1,14 @@
 """The verdicts as people and pipelines read them: `check`, the page and its JSON route."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import msgspec
 
-from exporter.model import Command, Object, State, Verdict, kubectl
+from exporter.model import Command, Object, Problem, State, Verdict, kubectl
+from exporter.model.health import Health
 from exporter.model.shapes import rfc3339
 from exporter.util.text import encodable, percent
 
@@ -28,7 +29,9 @@ class JudgedObject(NamedTuple):
     group: str = ""
     api_kind: str = ""
     ignored: bool = False
-    # The dead workload that should write its status, or "".
+    # Those of something that it stands for, as a run does for its backup target.
+    problems: Sequence[Problem] = ()
+    # Why nothing writes its status, as a clause, or "".
     dead_controller: str = ""
     # The fields that were read of it.
     subject: Object = Object()
@@ -66,10 +69,20 @@ class Answer:
     # Worst first.
     rows: list[JudgedObject]
     warnings: list[str]
-    # Faults that belong to no object. In JSON they come first among the warnings.
-    problems: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     # The roles of each replica that the rows name.
     roles: Mapping[str, str] = field(default_factory=dict)
+    # The kinds that get no verdicts, since their check is skipped.
+    not_covered: Sequence[str] = ()
+
+    def given(self, health: Health) -> "Answer":
+        """With what could not be read, and what was skipped."""
+        return replace(
+            self,
+            problems=[*health.problems, *self.problems],
+            warnings=[*self.warnings, *sorted(health.skipped)],
+            not_covered=health.not_covered,
+        )
 
     def counts(self) -> Counter[State]:
         return Counter(row.verdict.state for row in self.rows if not row.superseded)
@@ -95,5 +108,22 @@ class Answer:
             for row in self.rows
         ]
         # File names may be any bytes.
-        warnings = list(map(encodable, self.problems + self.warnings))
-        return msgspec.json.encode({"objects": objects, "warnings": warnings})
+        problems = [
+            {
+                "system": problem.system,
+                "reason": problem.reason,
+                "namespace": problem.namespace,
+                "subject": encodable(problem.subject),
+                "detail": encodable(problem.detail),
+            }
+            for problem in self.problems
+        ]
+        warnings = [*(each["detail"] for each in problems), *map(encodable, self.warnings)]
+        return msgspec.json.encode(
+            {
+                "objects": objects,
+                "problems": problems,
+                "notCovered": self.not_covered,
+                "warnings": warnings,
+            }
+        )

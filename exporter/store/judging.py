@@ -12,17 +12,22 @@ from exporter.exposition.lines import Lines, label_name, render
 from exporter.model import (
     Family,
     Judgement,
+    NeededBy,
     Object,
+    Problem,
     Resource,
     Sample,
+    State,
     Summary,
     System,
-    View,
     limits,
     unknown,
     unreadable,
 )
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
+from exporter.model.resources import Stream, Unread
+from exporter.store.unchecked import without_checks
+from exporter.store.view import TrackingView
 from exporter.util.caches import SizedCache
 from exporter.util.text import clipped
 
@@ -51,16 +56,19 @@ _MERGING = SizedCache(_checked)
 
 
 class Judge:
-    def __init__(self, system: System, view: View, object_labels: tuple[str, ...]) -> None:
+    def __init__(self, system: System, view: TrackingView, object_labels: tuple[str, ...]) -> None:
+        # The unread streams that objects need whatever their verdicts ask of the view.
+        self.missed_by_all: dict[Stream, Unread] = {}
         self._system = system
         self._view = view
         self._object_labels = object_labels
         self._declared = frozenset(system.families)
         self._logged: set[type[Exception]] = set()
 
-    def judge(self, resource: Resource[Any], kind_label: str, subject: Object) -> Rendered:
+    def judge(self, resource: Resource[Any], kind_label: str, subject: Object) -> Rendered | None:
         try:
-            return self._render(kind_label, subject, self._decide(resource, subject))
+            judgement = self._decide(resource, subject)
+            return self._render(kind_label, subject, judgement) if judgement else None
         except Exception as error:
             self._log_once(error, f"{kind_label}/{subject.metadata.name}")
             verdict = unknown("InternalError", f"the exporter failed to judge it: {error!r}")
@@ -68,12 +76,13 @@ class Judge:
 
     def summarize(self) -> tuple[Summary, Lines]:
         try:
-            summary = self._system.summarize(self._view) if self._system.summarize else Summary()
+            summary = self._system.summarize(self._view)
             self._check_declared(summary.samples)
             return summary, render(summary.samples)
         except Exception as error:
             self._log_once(error, "the summary")
-            return Summary(warnings=[f"the exporter failed on {self._system.title}: {error!r}"]), {}
+            detail = f"the exporter failed on {self._system.title}: {error!r}"
+            return Summary(problems=[Problem("InternalError", detail)]), {}
 
     def guarded(self, function: Callable[..., T], *arguments: object) -> T | None:
         try:
@@ -82,15 +91,31 @@ class Judge:
             self._log_once(error, "the details")
             return None
 
-    def _decide(self, resource: Resource[Any], subject: Object) -> Judgement:
-        if subject.fault and not resource.judge_unreadable:
-            return Judgement(unreadable(subject, self._system.unreadable_reason))
-        judgement = self._system.judged[resource](subject, self._view)
+    def _decide(self, resource: Resource[Any], subject: Object) -> Judgement | None:
+        if subject.fault and not subject.judged_when_unreadable:
+            return Judgement(unreadable(subject, self._system.reasons.unreadable))
+        judgement = self._system.reads.judged[resource](subject, self._view)
+        if judgement is None:
+            return None
         if _has_too_many(judgement.samples):
             limit = f"it has more series than the limit of {limits.SERIES_PER_OBJECT}"
             return Judgement(unknown("TooManySeries", limit))
         self._check_declared(judgement.samples)
+        if self._view.missed_reads or self.missed_by_all:
+            return self._with_missed_reads(resource, subject, judgement)
         return judgement
+
+    def _with_missed_reads(
+        self, resource: Resource[Any], subject: Object, judgement: Judgement
+    ) -> Judgement:
+        if judgement.verdict.state is not State.CONVERGED or judgement.superseded:
+            return judgement
+        missed = set(self._view.missed_reads)
+        # An operator's workload is read for such a check, and does not need one itself.
+        if not is_needed_by_all(resource):
+            missed |= {each for each in self.missed_by_all.items() if _is_for(each[0], subject)}
+        verdict = without_checks(judgement.verdict, missed, self._view.settings)
+        return msgspec.structs.replace(judgement, verdict=verdict)
 
     def _check_declared(self, samples: Sequence[Sample]) -> None:
         for family, _, _ in samples:
@@ -107,7 +132,9 @@ class Judge:
                 continue
             (merging if family.merge else plain).append(each)
         lines: Lines = {}
-        ignored = subject.ignores(verdict.reason)
+        ignored = (
+            subject.ignores(verdict.reason) if judgement.ignored is None else judgement.ignored
+        )
         if not judgement.superseded:
             merging.append((OBJECTS, 1, (system, kind_label, verdict.state)))
             own: list[Sample] = [
@@ -135,6 +162,16 @@ class Judge:
         if type(error) not in self._logged:
             self._logged.add(type(error))
             log.error("failed to judge %s of %s", subject, self._system.name, exc_info=error)
+
+
+def is_needed_by_all(resource: Resource[Any]) -> bool:
+    return bool(resource.check and resource.check.needed_by is not NeededBy.READERS)
+
+
+def _is_for(stream: Stream, subject: Object) -> bool:
+    check = stream.resource.check
+    is_local = check and check.needed_by is NeededBy.NAMESPACE
+    return not is_local or stream.namespace in ("", subject.metadata.namespace)
 
 
 def _has_too_many(samples: Sequence[Sample]) -> bool:

@@ -7,15 +7,29 @@ from functools import cache
 from typing import Any
 
 from exporter.exposition.blocks import Block, compress
-from exporter.exposition.lines import header
-from exporter.model import Explanation, Family, Resource, Section, Settings, System
+from exporter.exposition.lines import header, render
+from exporter.model import (
+    DryRun,
+    DryRunPlan,
+    Explanation,
+    Family,
+    Problem,
+    Resource,
+    Section,
+    Settings,
+    Summary,
+    System,
+)
 from exporter.model.discovery import ServedResources
-from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
+from exporter.model.families import COMMON_FAMILIES, PROBLEM
+from exporter.model.resources import Stream
+from exporter.model.system import UnmetKinds
 from exporter.store.answer import Answer, JudgedObject
-from exporter.store.feed import Feed, Stream
+from exporter.store.feed import Feed
 from exporter.store.history import Change, History, Transition, Unlogged
 from exporter.store.judging import as_exported
 from exporter.store.system_store import SystemStore
+from exporter.store.table import Key
 
 
 @cache
@@ -40,22 +54,36 @@ class Store:
             system: SystemStore(system, settings, object_labels, kept_labels, self._lock)
             for system in systems
         }
-        common = (STATE, PROGRESS, OBJECTS, IGNORED, LABELS)
-        families = (*common, *(family for system in systems for family in system.families))
+        families = (*COMMON_FAMILIES, *(family for system in systems for family in system.families))
         exported = (as_exported(family, object_labels) for family in families)
         self._headers = {family: _header_block(family) for family in exported}
         self._cached_answer: tuple[int, Answer] | None = None
         self._discovery: ServedResources | None = None
         self._fixed_time: float | None = None
         self._unlogged = Unlogged()
+        self._unmet_kinds = UnmetKinds()
+        self._own_revision = 0
 
     def set_streams(
-        self, system: System, streams: Collection[Stream], unserved: Collection[Resource[Any]] = ()
+        self,
+        system: System,
+        streams: Collection[Stream],
+        unserved: Collection[Resource[Any]] = (),
+        *,
+        is_partial: bool = False,
     ) -> dict[Stream, Feed]:
-        """Have exactly these streams feed the system. The objects of any other are dropped."""
+        """Have exactly these streams feed the system. The objects of any other are dropped.
+
+        Of a system that is read only in part, nothing is said as a whole.
+        """
         with self._lock:
-            self._stores[system].set_streams(streams, unserved)
+            self._stores[system].set_streams(streams, unserved, is_partial)
             return dict(self._stores[system].feeds)
+
+    def set_unmet_kinds(self, unmet: UnmetKinds) -> None:
+        with self._lock:
+            self._own_revision += unmet != self._unmet_kinds
+            self._unmet_kinds = unmet
 
     def set_discovery(self, served: ServedResources | None) -> None:
         with self._lock:
@@ -97,17 +125,21 @@ class Store:
         return time.time() if self._fixed_time is None else self._fixed_time
 
     @property
-    def settled(self) -> bool:
+    def has_synced(self) -> bool:
         """Whether no system is waiting for a first list."""
         return all(store.published or not store.feeds for store in self._stores.values())
 
     @property
     def revision(self) -> int:
-        return sum(store.revision for store in self._stores.values())
+        return self._own_revision + sum(store.revision for store in self._stores.values())
 
     def scrape(self) -> list[Block]:
         with self._lock:
-            parts = [store.exposition.blocks() for store in self._refreshed()]
+            stores = self._refreshed()
+            parts = [store.exposition.blocks() for store in stores]
+            problems = self._problems(stores)
+        samples = [PROBLEM(1, p.system, p.reason, p.namespace, p.subject) for p in problems]
+        parts.append({family: [compress(text)] for family, text in render(samples).items()})
         blocks = []
         for family, heading in self._headers.items():
             if lines := [block for part in parts for block in part.get(family, ())]:
@@ -122,7 +154,8 @@ class Store:
                 return cached[1]
             rows = [row for store in stores for row in store.rows()]
             warnings = [warning for store in stores for warning in store.summary.warnings]
-            problems = [problem for store in stores for problem in store.summary.problems]
+            warnings += self._unmet_kinds.warnings
+            problems = self._problems(stores)
             roles = {pod: role for store in stores for pod, role in store.summary.roles.items()}
         answer = Answer(sorted(rows, key=JudgedObject.worst_first), warnings, problems, roles)
         self._cached_answer = (revision, answer)
@@ -141,8 +174,34 @@ class Store:
 
     def overviews(self) -> dict[System, Section]:
         with self._lock:
-            found = {store.system: store.overview() for store in self._refreshed()}
+            found = {
+                each.system: each.on_demand(
+                    "overview", each.system.troubleshooting.overview, self.now
+                )
+                for each in self._refreshed()
+            }
         return {system: section for system, section in found.items() if section and section.parts}
+
+    def dry_run_plan(self, system: System, dry_run: DryRun) -> DryRunPlan | None:
+        """None until the first lists that it rests on have ended."""
+        with self._lock:
+            store = self._stores[system]
+            if not store.has_synced_but_for(dry_run):
+                return None
+            return store.on_demand("dry run", dry_run.plan, self.now) or DryRunPlan(())
+
+    def summary(self, system: System) -> Summary:
+        with self._lock:
+            self._refreshed()
+            return self._stores[system].summary
+
+    def unjudged(self) -> set[Key]:
+        """The objects that were read, and that their system does not take as its own."""
+        with self._lock:
+            return {key for store in self._refreshed() for key in store.unjudged()}
+
+    def runbook(self, row: JudgedObject) -> str:
+        return self.system_named(row.system).reasons.runbook(row.kind, row.verdict)
 
     def keywords(self, row: JudgedObject) -> str:
         return self._stores[self.system_named(row.system)].keywords(row.subject)
@@ -151,6 +210,10 @@ class Store:
         key = (row.api_kind, row.group, row.namespace, row.name)
         with self._lock:
             return self._stores[self.system_named(row.system)].changes(key)
+
+    def _problems(self, stores: list[SystemStore]) -> list[Problem]:
+        problems = [*self._unmet_kinds.problems, *(p for each in stores for p in each.problems())]
+        return sorted(problems, key=lambda p: (p.system, p.reason, p.namespace, p.subject))
 
     def _refreshed(self) -> list[SystemStore]:
         stores = [store for store in self._stores.values() if store.published]

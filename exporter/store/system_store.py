@@ -1,39 +1,40 @@
 """One system's feeds, objects and verdicts. A verdict is made at the next read after a change."""
 
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from exporter.exposition.lines import Lines
 from exporter.exposition.runs import Exposition
-from exporter.kube.controllers import Workload
 from exporter.model import (
     Judgement,
     Object,
+    Problem,
     Resource,
-    Section,
     Settings,
     State,
     Summary,
     System,
     Verdict,
+    View,
+    qualified,
     seconds,
 )
 from exporter.model.discovery import ServedResources
 from exporter.model.families import OBJECTS
-from exporter.model.system import qualified
+from exporter.model.resources import Stream, Unread
 from exporter.store.answer import JudgedObject
-from exporter.store.feed import Feed, Stream
+from exporter.store.feed import Feed
 from exporter.store.history import Change, History
-from exporter.store.judging import Judge
+from exporter.store.judging import Judge, is_needed_by_all
 from exporter.store.table import Key, Table
 from exporter.store.view import TrackingView
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 _SUMMARY: Key = ("", "", "", "")
-_GUIDE: Key = ("", "", "", "guide")
-_OVERVIEW: Key = ("", "", "", "overview")
+_CONSULTING: Key = ("", "", "", "consulting")
 # An operator's clock may be this far ahead of ours. A later time is not believed.
 _CLOCK_SKEW_SECONDS = 60
 
@@ -63,7 +64,7 @@ class SystemStore:
         self._now = 0.0
         self.lock = lock
         self.feeds: dict[Stream, Feed] = {}
-        self.tables = {resource: Table() for resource in (*system.judged, *system.supporting)}
+        self.tables = {resource: Table() for resource in system.reads.resources}
         self.exposition = Exposition()
         self.summary = Summary()
         # Verdicts are held back until every first list has ended, as a join on half of them
@@ -71,48 +72,56 @@ class SystemStore:
         self.published = False
         # Grows with every change, so that readers can keep what they made of the last state.
         self.revision = 0
-        self._unsettled: set[Feed] = set()
+        self._unsynced: set[Feed] = set()
         self._view = TrackingView(self.tables, settings)
         self._view.dirty.add(_SUMMARY)
         self._judge = Judge(system, self._view, object_labels)
         # By the first two parts of a key: the kind and its group.
         self._kinds: dict[tuple[str, str], _JudgedKind] = {}
         self._judgements: dict[Key, Judgement] = {}
-        # In a list, since a system may give None.
-        self._overview: list[Section | None] | None = None
+        self._problems: dict[Key, Sequence[Problem]] = {}
+        self._on_demand: dict[Key, Any] = {}
+        self._is_partial = False
 
-    def set_streams(self, streams: Collection[Stream], unserved: Collection[Resource[Any]]) -> None:
+    def set_streams(
+        self, streams: Collection[Stream], unserved: Collection[Resource[Any]], is_partial: bool
+    ) -> None:
         for stream in self.feeds.keys() - streams:
             feed = self.feeds.pop(stream)
             feed.swap({})
-            self._set_listed(feed, False)
-            self._unsettled.discard(feed)
+            self._set_state(feed, listed=False, unread=None)
+            self._unsynced.discard(feed)
         for stream in streams:
             if stream not in self.feeds:
-                self.tables.setdefault(stream.resource, Table())  # for a kind that was adopted
-                self.feeds[stream] = Feed(self, stream)
-                self._unsettled.add(self.feeds[stream])
+                self.tables.setdefault(stream.resource, Table())  # for a kind that was selected
+                label = self.system.kind_label(stream.resource, stream.kind)
+                feed = self.feeds[stream] = Feed(self, stream, label)
+                self._set_state(feed, listed=False, unread=Unread.NEVER_LISTED)
+                self._unsynced.add(feed)
         self._kinds = {
             (stream.kind, stream.resource.group): _JudgedKind(
-                stream.resource, feed.kind, qualified(stream.plural, stream.resource.group)
+                stream.resource, feed.kind_label, qualified(stream.plural, stream.resource.group)
             )
             for stream, feed in self.feeds.items()
-            if stream.resource in self.system.judged
+            if stream.resource in self.system.reads.judged
         }
         unserved = set(unserved)
         for resource, table in self.tables.items():
             if table.served == (resource in unserved):
                 table.served = not table.served
                 self._view.invalidate([resource])
+        self._is_partial = is_partial
+        self._view.dirty.add(_SUMMARY)
         self._update_published()
 
-    def update_sync_state(self, feed: Feed, *, listed: bool) -> None:
-        """A list of this feed has ended. The cost does not grow with the number of feeds."""
-        if (feed.settled, feed.listed) != (True, listed):
-            feed.settled = True
-            self._unsettled.discard(feed)
-            self._set_listed(feed, listed)
+    def end_list(self, feed: Feed, *, listed: bool, unread: Unread | None) -> None:
+        """The cost does not grow with the number of feeds."""
+        if self._set_state(feed, listed=listed, unread=unread) or feed in self._unsynced:
+            self._unsynced.discard(feed)
             self._update_published()
+
+    def has_synced_but_for(self, resource: Resource[Any]) -> bool:
+        return all(feed.stream.resource is resource for feed in self._unsynced)
 
     def change(self, resource: Resource[Any], key: Key, new: Object | None) -> None:
         topics = self.tables[resource].change(key, new)
@@ -120,7 +129,7 @@ class SystemStore:
             return
         self.revision += 1
         self._view.invalidate(topics)
-        if resource not in self.system.judged:
+        if resource not in self.system.reads.judged:
             return
         if new:
             self._view.dirty.add(key)
@@ -128,8 +137,6 @@ class SystemStore:
             self._view.dirty.discard(key)
             self._view.forget(key)
             self._record(key, None, {})
-            if self.history:
-                self.history.forget(key)
 
     def set_discovery(self, served: ServedResources | None) -> None:
         self._view.set_discovery(served)
@@ -143,20 +150,37 @@ class SystemStore:
             self.history.mark_started(now)
 
     def consult(self, function: Callable[..., T], *arguments: object) -> T | None:
-        """Call one of the guide's functions with the view, and record none of its reads."""
+        """Call one of the system's functions with the view, and record none of its reads."""
         try:
-            return self._view.track(_GUIDE, self._judge.guarded, function, *arguments, self._view)
+            guarded = self._judge.guarded
+            return self._view.track(_CONSULTING, guarded, function, *arguments, self._view)
         finally:
-            self._view.forget(_GUIDE)
-            self._view.clear_memo()
+            self._view.forget(_CONSULTING)
+            self._view.tidy()
 
-    def overview(self) -> Section | None:
-        """It is kept until something that it read has changed, and made again only on demand."""
-        if self._overview is None:
-            make = self.system.troubleshooting.overview
-            self._overview = [self._view.track(_OVERVIEW, self._judge.guarded, make, self._view)]
-            self._view.clear_memo()
-        return self._overview[0]
+    def on_demand(self, name: str, function: Callable[[View], T], now: float) -> T | None:
+        """`function(view)`, kept until something that it read has changed. Nothing is judged."""
+        key: Key = ("", "", name, "")
+        self.revision += self._view.set_time(now)
+        try:
+            self._view.derive_dirty()
+            if key in self._view.dirty or key not in self._on_demand:
+                guarded = self._judge.guarded
+                self._on_demand[key] = self._view.track(key, guarded, function, self._view)
+                self._view.dirty.discard(key)
+        finally:
+            self._view.tidy()
+        value: T | None = self._on_demand[key]
+        return value
+
+    def problems(self) -> list[Problem]:
+        found = (*self.summary.problems, *(p for each in self._problems.values() for p in each))
+        return [problem.of(self.system.name) for problem in found]
+
+    def unjudged(self) -> Iterator[Key]:
+        """The objects of its kinds that are none of its own."""
+        for resource in self.system.reads.judged.keys() & self.tables.keys():
+            yield from self.tables[resource].objects.keys() - self._judgements.keys()
 
     def keywords(self, subject: Object) -> str:
         """This alone needs no lock."""
@@ -167,11 +191,11 @@ class SystemStore:
         return self.history.of(key, judgement.verdict) if self.history and judgement else ()
 
     def rows(self) -> Iterator[JudgedObject]:
-        dead_controller = self.summary.dead_controller
+        dead = self.summary.dead_controllers
         for key, judgement in self._judgements.items():
             kind, group, namespace, name = key
             judged = self._kinds[kind, group]
-            is_workload = judged.resource.shape is Workload
+            is_workload = is_needed_by_all(judged.resource)
             subject = self.tables[judged.resource].objects[key]
             labels = subject.metadata.labels or {}
             since, at_least = self._since(key, subject, judgement.verdict)
@@ -186,10 +210,9 @@ class SystemStore:
                 judgement.replicas,
                 group=group,
                 api_kind=kind,
-                ignored=judgement.ignored,
-                dead_controller=""
-                if is_workload
-                else dead_controller.get(namespace, dead_controller.get("", "")),
+                ignored=bool(judgement.ignored),
+                problems=judgement.problems,
+                dead_controller="" if is_workload else dead.get(namespace, dead.get("", "")),
                 subject=subject,
                 labels={each: labels[each] for each in self._object_labels if each in labels},
                 since=since,
@@ -209,35 +232,54 @@ class SystemStore:
         changes = self.changes(key)
         return (changes[-1].time, changes[-1].at_least) if changes else (None, False)
 
-    def _set_listed(self, feed: Feed, listed: bool) -> None:
-        if feed.listed == listed:
-            return
-        feed.listed = listed
-        stream, step = feed.stream, 1 if listed else -1
-        self.tables[stream.resource].count_list(stream.kind, stream.namespace, step)
-        self._view.invalidate([stream.resource])
-        if stream.resource in self.system.judged:
-            # A kind that was listed is counted in `objects` even when it has none.
-            zeros = [OBJECTS(0, self.system.name, feed.kind, state) for state in State]
-            self.exposition.count(zeros, step)
+    def _set_state(self, feed: Feed, *, listed: bool, unread: Unread | None) -> bool:
+        """Returns whether that is a change."""
+        stream, resource = feed.stream, feed.stream.resource
+        table, unread = self.tables[resource], unread if resource.check else None
+        if (feed.listed, feed.unread) == (listed, unread):
+            return False
+        if feed.listed != listed:
+            step = 1 if listed else -1
+            table.count_list(stream, step)
+            if resource in self.system.reads.judged:
+                # A kind that was listed is counted in `objects` even when it has none.
+                zeros = [OBJECTS(0, self.system.name, feed.kind_label, state) for state in State]
+                self.exposition.count(zeros, step)
+        if feed.unread != unread:
+            _set_or_remove(table.unread, stream, unread)
+            if is_needed_by_all(resource):
+                _set_or_remove(self._judge.missed_by_all, stream, unread)
+                self._view.dirty.update(self._judgements)
+        feed.listed, feed.unread = listed, unread
+        self._view.invalidate([resource])
+        return True
 
     def _update_published(self) -> None:
-        self.published = bool(self.feeds) and (self.published or not self._unsettled)
+        self.published = bool(self.feeds) and (self.published or not self._unsynced)
         self.revision += 1
 
     def _refresh_one(self, key: Key) -> None:
         if key == _SUMMARY:
-            self.summary, lines = self._view.track(key, self._judge.summarize)
-            self.exposition.set_lines(key, lines)
-            return
-        if key == _OVERVIEW:
-            self._overview = None
+            self._refresh_summary()
+        elif key in self._on_demand:
+            del self._on_demand[key]
             self._view.forget(key)
-            return
+        else:
+            self._refresh_object(key)
+
+    def _refresh_summary(self) -> None:
+        lines: Lines = {}
+        self.summary = Summary()
+        if not self._is_partial:
+            self.summary, lines = self._view.track(_SUMMARY, self._judge.summarize)
+        self.exposition.set_lines(_SUMMARY, lines)
+
+    def _refresh_object(self, key: Key) -> None:
         resource, label, _ = self._kinds[key[:2]]
         subject = self.tables[resource].objects[key]
-        judgement, lines = self._view.track(key, self._judge.judge, resource, label, subject)
-        if self.history:
+        rendered = self._view.track(key, self._judge.judge, resource, label, subject)
+        judgement, lines = rendered or (None, {})
+        if self.history and judgement:
             earlier = self._judgements.get(key)
             old = earlier.verdict if earlier else None
             self.history.record(key, label, subject, old, judgement.verdict, self._now)
@@ -248,7 +290,18 @@ class SystemStore:
         earlier = self._judgements.pop(key, None)
         if judgement:
             self._judgements[key] = judgement
+        elif self.history:
+            self.history.forget(key)
+        if self._problems or (judgement and judgement.problems):
+            _set_or_remove(self._problems, key, judgement.problems if judgement else None)
         old, new = earlier.samples if earlier else (), judgement.samples if judgement else ()
         if old != new:
             self.exposition.count(old, -1)
             self.exposition.count(new, 1)
+
+
+def _set_or_remove(held: dict[K, T], key: K, value: T | None) -> None:
+    if value:
+        held[key] = value
+    else:
+        held.pop(key, None)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, TypeAlias
 
 from exporter.model import Object
-from exporter.store.multimap import MultiMap
+from exporter.model.resources import Stream, Unread
+from exporter.util.multimap import MultiMap
 
 # Kind, API group, namespace and name. Objects are exposed in this order.
 Key: TypeAlias = tuple[str, str, str, str]
@@ -25,12 +26,17 @@ class Table:
         # How many feeds have listed each namespace; "" is the whole cluster.
         self.listed: Counter[str] = Counter()
         self.listed_kinds: Counter[str] = Counter()
+        # As `listed`, less what was only inferred from a file.
+        self.really_listed: Counter[str] = Counter()
         self.served = True
+        # The streams that the resource's check lacks.
+        self.unread: dict[Stream, Unread] = {}
         self._indexes: dict[Indexer, Index] = {}
 
-    def count_list(self, kind: str, namespace: str, step: int) -> None:
-        self.listed_kinds[kind] += step
-        self.listed[namespace] += step
+    def count_list(self, stream: Stream, step: int) -> None:
+        self.listed_kinds[stream.kind] += step
+        self.listed[stream.namespace] += step
+        self.really_listed[stream.namespace] += 0 if stream.is_inferred else step
 
     def index(self, indexer: Indexer) -> Index:
         if indexer not in self._indexes:

@@ -1,82 +1,122 @@
 """Records what each verdict read, so that an event invalidates only what depends on it."""
 
+import heapq
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from exporter.model import Object, Resource, Settings
 from exporter.model.discovery import ServedResources
-from exporter.store.multimap import MultiMap
+from exporter.model.resources import Stream, Unread
 from exporter.store.table import Indexer, Key, Table
+from exporter.util.multimap import MultiMap
 
 T = TypeVar("T")
 
 # An object's Key, or a shared value's function and arguments. The latter is also a topic.
 Reader: TypeAlias = tuple[Any, ...]
+MissedReads: TypeAlias = frozenset[tuple[Stream, Unread]]
+
+_NO_MISSED_READS: MissedReads = frozenset()
+# The topic of the readers that saw a time pass, which stops being so if the clock is set back.
+_CLOCK = "clock"
+
+
+class _Derived(NamedTuple):
+    value: Any
+    missed_reads: MissedReads
 
 
 class TrackingView:
-    """The `View` that systems are given. A resource is the topic for whether it can be read."""
+    """The `View` that systems are given. A resource is the topic for whether it can be read.
+
+    A read is recorded as it is made. So a shared value that changes while one of its readers is
+    still running marks that reader too.
+    """
 
     def __init__(self, tables: Mapping[Resource[Any], Table], settings: Settings) -> None:
         self.settings = settings
         self.dirty: set[Key] = set()
+        # What the running reader asked for and its checks lack, also through shared values.
+        self.missed_reads = _NO_MISSED_READS
         self._tables = tables
         self._discovery: ServedResources | None = None
         self._now = 0.0
-        # Times that some reader waits for. Each is also a topic.
-        self._moments: set[int] = set()
+        # A heap of the times that some reader waits for. Each is also a topic.
+        self._moments: list[int] = []
+        self._waited_for: set[int] = set()
         self._readers: MultiMap[Hashable, Reader] = MultiMap()
         self._reads: dict[Reader, tuple[Hashable, ...]] = {}
+        self._running: Reader = ()
         self._reading: set[Hashable] = set()
-        self._shared: dict[Reader, Any] = {}
+        self._shared: dict[Reader, _Derived] = {}
         self._dirty_shared: set[Reader] = set()
+        # Shared values that have lost a reader, and may have no other.
+        self._abandoned: list[Reader] = []
         self._memo: dict[tuple[object, int], Any] = {}
 
     def served(self, resource: Resource[Any]) -> bool:
-        self._reading.add(resource)
-        return self._tables[resource].served
+        return self._state_of(resource).served
 
     def readable(self, resource: Resource[Any], namespace: str = "") -> bool:
-        self._reading.add(resource)
-        listed = self._tables[resource].listed
+        table = self._state_of(resource)
+        if table.unread:
+            self.missed_reads |= {
+                (stream, why)
+                for stream, why in table.unread.items()
+                if not namespace or stream.namespace in ("", namespace)
+            }
+        return bool(table.listed[""] or table.listed[namespace])
+
+    def was_listed(self, resource: Resource[Any], namespace: str = "") -> bool:
+        listed = self._state_of(resource).really_listed
         return bool(listed[""] or listed[namespace])
 
+    def is_unread(self, resource: Resource[Any]) -> bool:
+        unread = self._state_of(resource).unread.items()
+        return any(not stream.is_skipped(why, self.settings) for stream, why in unread)
+
     def readable_kind(self, resource: Resource[Any], kind: str) -> bool:
-        self._reading.add(resource)
-        return bool(self._tables[resource].listed_kinds[kind])
+        return bool(self._state_of(resource).listed_kinds[kind])
 
     def discovery(self) -> ServedResources | None:
-        self._reading.add(ServedResources)
+        self._read(ServedResources)
         return self._discovery
 
     def has_passed(self, moment: int) -> bool:
-        if moment > self._now:
-            self._reading.add(moment)
-            self._moments.add(moment)
-        return moment <= self._now
+        if moment <= self._now:
+            self._read(_CLOCK)
+            return True
+        self._read(moment)
+        if moment not in self._waited_for:
+            self._waited_for.add(moment)
+            heapq.heappush(self._moments, moment)
+        return False
 
     def all(self, resource: Resource[Any]) -> Collection[Any]:
         table = self._tables[resource]
-        self._reading.add(table)
+        self._read(table)
         return table.objects.values()
 
     def find(self, resource: Resource[Any], index: Indexer, key: Hashable) -> Collection[Any]:
         table = self._tables[resource]
         built = table.index(index)
-        self._reading.add((built, key))
+        self._read((built, key))
         return [table.objects[found] for found in built.get(key)]
 
     def keys(self, resource: Resource[Any], index: Indexer) -> Collection[Any]:
         built = self._tables[resource].index(index)
-        self._reading.add(built)
+        self._read(built)
         return built.keys()
 
     def shared(self, derive: Callable[..., T], *arguments: Hashable) -> T:
         call = (derive, *arguments)
-        self._reading.add(call)
-        if call not in self._shared or call in self._dirty_shared:
-            self._derive(call)
-        value: T = self._shared[call]
+        derived = self._shared.get(call)
+        if derived is None or (self._dirty_shared and call in self._dirty_shared):
+            derived = self._derive(call)
+        self._read(call)
+        if derived.missed_reads:
+            self.missed_reads |= derived.missed_reads
+        value: T = derived.value
         if isinstance(value, Exception):
             raise value.with_traceback(None)
         return value
@@ -94,76 +134,94 @@ class TrackingView:
         self.invalidate([ServedResources])
 
     def set_time(self, now: float) -> bool:
-        """Returns whether a time has come that some reader waited for."""
+        """Returns whether that matters to some reader."""
+        due: list[Hashable] = [_CLOCK] if now < self._now else []
         self._now = now
-        due = [moment for moment in self._moments if moment <= now]
+        while self._moments and self._moments[0] <= now:
+            due.append(heapq.heappop(self._moments))
+        self._waited_for.difference_update(due)
+        matters = any(topic in self._readers for topic in due)
         self.invalidate(due)
-        self._moments = {moment for moment in self._moments if moment in self._readers}
-        return bool(due)
+        return matters
 
     def invalidate(self, topics: Iterable[Hashable]) -> None:
         for topic in filter(self._readers.keys().__contains__, topics):
             # A reader records its dependencies again when it next runs, so many events in a row
             # pay for this loop only once.
             for reader in self._readers.pop(topic):
-                (self._dirty_shared if reader in self._shared else self.dirty).add(reader)
+                (self._dirty_shared if callable(reader[0]) else self.dirty).add(reader)
 
     def drain_dirty(self, judge: Callable[[Key], None]) -> None:
         """Derive the dirty shared values, then judge the objects that are dirty after that.
 
-        Nothing is marked clean before its work has returned. So if anything raises, the next
-        read takes up the rest, and no reader is ever given an old verdict.
+        Nothing stays clean unless its work has returned. So if anything raises, the next read
+        takes up the rest, and no reader is ever given an old verdict.
         """
         try:
-            while self._dirty_shared:
-                for call in list(self._dirty_shared):
-                    if call in self._dirty_shared:
-                        self._derive(call)
+            self.derive_dirty()
             for key in sorted(self.dirty):
                 judge(key)
                 self.dirty.discard(key)
             self.dirty.clear()  # An emptied set keeps its largest size until it is cleared.
         finally:
-            self.clear_memo()
+            self.tidy()
 
-    def clear_memo(self) -> None:
+    def derive_dirty(self) -> None:
+        while self._dirty_shared:
+            for call in list(self._dirty_shared):
+                if call in self._dirty_shared:
+                    self._derive(call)
+
+    def tidy(self) -> None:
+        """Call this only while no reader runs, since one may be about to use what it drops."""
         self._memo = {}
+        while self._abandoned:
+            call = self._abandoned.pop()
+            if call in self._shared and call not in self._readers:
+                del self._shared[call]
+                self._dirty_shared.discard(call)
+                self.forget(call)
 
     def track(self, reader: Reader, function: Callable[..., T], *arguments: Any) -> T:
-        outer, self._reading = self._reading, set()
+        self.forget(reader)
+        outer = self._running, self._reading, self.missed_reads
+        self._running, self._reading, self.missed_reads = reader, set(), _NO_MISSED_READS
         try:
             return function(*arguments)
         finally:
-            topics, self._reading = self._reading, outer
-            self._record_dependencies(reader, topics)
+            if self._reading:
+                self._reads[reader] = tuple(self._reading)
+            self._running, self._reading, self.missed_reads = outer
 
     def forget(self, reader: Reader) -> None:
-        self._record_dependencies(reader, set())
+        for topic in self._reads.pop(reader, ()):
+            self._readers.discard(topic, reader)
+            if isinstance(topic, tuple) and topic not in self._readers:
+                self._abandoned.append(topic)
 
-    def _derive(self, call: Reader) -> None:
+    def _state_of(self, resource: Resource[Any]) -> Table:
+        self._read(resource)
+        return self._tables[resource]
+
+    def _read(self, topic: Hashable) -> None:
+        self._reading.add(topic)
+        self._readers.add(topic, self._running)
+
+    def _derive(self, call: Reader) -> _Derived:
+        self._dirty_shared.discard(call)
         try:
-            value = self.track(call, call[0], self, *call[1:])
+            derived = self.track(call, self._evaluate, call)
+        except BaseException:
+            self._dirty_shared.add(call)
+            raise
+        if self._shared.get(call, derived) != derived:
+            self.invalidate([call])
+        self._shared[call] = derived
+        return derived
+
+    def _evaluate(self, call: Reader) -> _Derived:
+        try:
+            value = call[0](self, *call[1:])
         except Exception as error:  # kept, and raised in each reader
             value = error
-        if call in self._shared and self._shared[call] != value:
-            self.invalidate([call])
-        self._shared[call] = value
-        self._dirty_shared.discard(call)
-
-    def _record_dependencies(self, reader: Reader, topics: set[Hashable]) -> None:
-        earlier = self._reads.pop(reader, ())
-        for topic in topics:
-            self._readers.add(topic, reader)
-        if topics:
-            self._reads[reader] = tuple(topics)
-        for topic in earlier:
-            if topic not in topics:
-                self._readers.discard(topic, reader)
-                if isinstance(topic, tuple) and topic not in self._readers:
-                    self._drop_if_shared(topic)
-
-    def _drop_if_shared(self, call: Reader) -> None:
-        if call in self._shared:
-            del self._shared[call]
-            self._dirty_shared.discard(call)
-            self.forget(call)
+        return _Derived(value, self.missed_reads)

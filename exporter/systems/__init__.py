@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from importlib import import_module
+from typing import Any
 
-from exporter.model import Settings, System
-from exporter.model.system import DECLARED, SettingsError
+from exporter.model import NAMESPACES, Option, Settings, System
+from exporter.model.settings import SKIP, SettingsError
 
 _MODULES = (
     "gatekeeper",
@@ -19,22 +20,33 @@ _MODULES = (
 SYSTEMS: dict[str, System] = {name: import_module(f"{__name__}.{name}").SYSTEM for name in _MODULES}
 
 
+def options() -> list[Option[Any]]:
+    """Every flag that changes what is read, or how it is judged."""
+    return [NAMESPACES, SKIP, *(o for system in SYSTEMS.values() for o in system.reads.options)]
+
+
+def skippable() -> list[str]:
+    checks = (r.check for system in SYSTEMS.values() for r in system.reads.resources if r.check)
+    return sorted({word for check in checks for word in check.words})
+
+
 def build_systems(settings: Settings, names: Collection[str] = ()) -> list[System]:
     """The systems to run with these settings: those that are named, or else all.
 
     Raises SettingsError.
     """
-    declared = tuple(resource for system in SYSTEMS.values() for resource in system.judged)
-    settings = settings.adding(DECLARED, declared)
+    if unknown := [word for word in settings[SKIP] if word not in skippable()]:
+        raise SettingsError(f"--skip {unknown[0]!r} is none of {', '.join(skippable())}")
+    declared = [resource for system in SYSTEMS.values() for resource in system.reads.judged]
     systems = []
     for name, system in SYSTEMS.items():
+        own = system.reads.options
         # A system that declares no kind is asked for by its own flags, as well as by its name.
-        is_asked_for = not system.judged and any(settings[each] for each in system.options)
+        is_asked_for = not system.reads.judged and any(settings[each] for each in own)
         if names and name not in names and not is_asked_for:
             continue
-        if built := system.build(system, settings) if system.build else system:
-            systems.append(built)
-        elif name in names and system.options:
-            flags = " or ".join(each.flag for each in system.options)
-            raise SettingsError(f"--system {name} needs {flags}")
+        if configured := system.configured(settings, declared):
+            systems.append(configured)
+        elif name in names:
+            raise SettingsError(f"--system {name} needs {' or '.join(o.flag for o in own)}")
     return systems

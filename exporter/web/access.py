@@ -6,10 +6,12 @@ import ipaddress
 import logging
 import re
 import secrets
+import socket
 import ssl
 from collections import deque
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 import bcrypt
 import msgspec
@@ -112,8 +114,12 @@ class WebConfig:
 
 
 class Access:
-    def __init__(self, path: Path | None) -> None:
-        """Raises WebConfigError."""
+    def __init__(self, path: Path | None, *, is_public: bool = False) -> None:
+        """`is_public` opens the pages to clients that have not said who they are.
+
+        Raises WebConfigError.
+        """
+        self.is_public = is_public
         self._path = path
         self._files: list[Path] = []
         self._file_versions: FileVersions = []
@@ -162,6 +168,28 @@ class Access:
             )
         except (ValueError, OSError, RecursionError, yaml.YAMLError) as error:
             raise WebConfigError(f"cannot use web config {path}: {_explain(error)}") from None
+
+
+def is_local(link: socket.socket, host: str) -> bool:
+    """Whether a request comes from this machine, and was addressed to it by a loopback name.
+
+    Any web page can point a name of its own at 127.0.0.1. And a service mesh's sidecar passes on
+    other pods' requests from a loopback address, but to the pod's own.
+    """
+    try:
+        name = urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return False
+    ends = (link.getpeername()[0], link.getsockname()[0])
+    return all(map(_is_loopback, ends)) and (name.rstrip(".") == "localhost" or _is_loopback(name))
+
+
+def _is_loopback(text: str) -> bool:
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return False
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
 def _canonical(name: str) -> str:

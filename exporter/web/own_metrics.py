@@ -29,7 +29,7 @@ WATCH_UP = Family(
 )
 OPTIONAL_READ_UP = Family(
     "optional_read_up",
-    "As watch_up, for a resource that is optional. At 0, the checks that need it are skipped.",
+    "As watch_up, for a resource that only checks read. At 0 with no watch_up, they are skipped.",
     _WATCH,
     per_object=False,
 )
@@ -86,10 +86,15 @@ class _HealthCollector(Collector):
             values[INSTALLED][system,] = installed
         # With --namespace a resource has several watches, and is up only if all are.
         for watch in health.watches:
-            labels = (watch.system, watch.group, watch.resource)
-            up = values[OPTIONAL_READ_UP if watch.optional_for else WATCH_UP]
-            up[labels] = up.get(labels, 1) and watch.up
-            if watch.optional_for:
+            resource = watch.stream.resource
+            labels = (watch.system, resource.group, watch.stream.plural)
+            for family, applies in (
+                (OPTIONAL_READ_UP, resource.check),
+                (WATCH_UP, not watch.skipped),
+            ):
+                if applies:
+                    values[family][labels] = values[family].get(labels, 1) and watch.up
+            if watch.skipped:
                 continue  # Users' own alerts on the counters must not page for these either.
             values[WATCH_EVENTS][labels] += watch.events
             for cause, count in watch.errors.items():

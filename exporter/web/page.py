@@ -31,8 +31,7 @@ def status_page(store: Store, chosen: Filter) -> dict[str, Any]:
     return {
         "systems": store.systems,
         "warnings": answer.warnings,
-        "faults": answer.problems,
-        "alarms": [section for section in overviews.values() if section.alarm],
+        "problems": answer.problems,
         "counts": counts,
         "total": counts.total(),
         "unwell": sum(n for (_, state), n in counts.items() if state is not State.CONVERGED),

@@ -3,11 +3,9 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from exporter import runbooks
 from exporter.model import State
 from exporter.model.shapes import rfc3339
 from exporter.model.version import __version__
-from exporter.store import JudgedObject
 from exporter.util.text import duration, printable
 from exporter.web.object_page import object_url
 
@@ -26,10 +24,6 @@ _SIGNS = {
 
 def render(template: str, **given: Any) -> bytes:
     return _environment().get_template(template).render(given).encode(errors="replace")
-
-
-def _runbook(row: JudgedObject) -> str:
-    return runbooks.alert_for(row.system, row.kind, row.verdict.state, row.verdict.reason)
 
 
 def _lines(text: str) -> str:
@@ -53,9 +47,6 @@ def _environment() -> "Environment":
         duration=duration,
         rfc3339=rfc3339,
         url=object_url,
-        runbook=_runbook,
     )
-    environment.globals.update(
-        version=__version__, signs=_SIGNS, other_problems_runbook=runbooks.FOR_OTHER_PROBLEMS
-    )
+    environment.globals.update(version=__version__, signs=_SIGNS)
     return environment

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from http import HTTPStatus
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from prometheus_client import generate_latest
 from exporter.exposition.blocks import Block, compress
 from exporter.model import limits
 from exporter.model.health import Health
-from exporter.store import Answer, Store
+from exporter.store import Store
 from exporter.util.text import printable
 from exporter.web.filters import Filter
 from exporter.web.object_page import object_page
@@ -22,6 +23,8 @@ from exporter.web.rendering import render
 from exporter.web.request_queue import BusyError, RequestQueue
 
 PROBES = ("/healthz", "/readyz")
+# Every other route is for this machine, or for those who have said who they are.
+OPEN_TO_ALL = ("/metrics", *PROBES)
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _OBJECT_PATH = re.compile("/objects(/[^/]+){3}")
 _ASSETS = {"/page.css": "text/css", "/page.js": "text/javascript", "/icon.svg": "image/svg+xml"}
@@ -103,16 +106,16 @@ class Routes:
         # Links are relative, so that the pages work under any prefix of a proxy.
         root = "../" * (path.count("/") - 1) or "./"
         shared = {"root": root, "health": health, "demo": self._demo, "now": self._store.now}
+        shared["runbook_of"] = self._store.runbook
         return _ok("text/html", render(template, **shared, **given))
 
     def _objects(self, health: Health, chosen: Filter) -> Response:
         if mistake := chosen.mistake(self._store.systems):
             return plain(HTTPStatus.BAD_REQUEST, printable(mistake))
-        answer = self._store.answer()
-        warnings = health.problems + answer.warnings + health.skipped
-        state = (answer, warnings, chosen)  # Tuples compare by identity first, so this is cheap.
+        answer = self._store.answer().given(health)
+        state = (answer, chosen)  # Its rows compare by identity first, so this is cheap.
         if not self._last_json or self._last_json[0] != state:
             rows = list(filter(chosen.has_state, chosen.search(answer.rows, self._store)))
-            body = Answer(rows, warnings, answer.problems).as_json()
+            body = replace(answer, rows=rows).as_json()
             self._last_json = (state, _ok("application/json", body))
         return self._last_json[1]

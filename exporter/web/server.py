@@ -6,6 +6,7 @@ import logging
 import math
 import socket
 import socketserver
+import ssl
 import threading
 import time
 from dataclasses import dataclass
@@ -15,20 +16,24 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any
 from urllib.parse import urlsplit
 
-from exporter.descriptors import most_connections
 from exporter.exposition.blocks import as_gzip, as_text
 from exporter.model import limits
-from exporter.util.threads import ThreadLimitError, start_daemon
-from exporter.web.access import Access, WebConfig
+from exporter.util.threads import start_daemon
+from exporter.web.access import Access, WebConfig, is_local
 from exporter.web.request_queue import BusyError
-from exporter.web.routes import PROBES, Response, Routes, plain
+from exporter.web.routes import OPEN_TO_ALL, PROBES, Response, Routes, plain
 
 log = logging.getLogger(__name__)
 
-_THREADLESS_SECONDS = 1
 # How long a new connection waits for a place, and how long a client may pause and keep its own.
 _ROOM_SECONDS = 2
 _PAUSE_SECONDS = 0.25
+_HOW_TO_OPEN = (
+    "This page tells which policies do not work, so it is served only to this machine, at "
+    "localhost or 127.0.0.1, as through kubectl port-forward. To open it to others, set a password "
+    "or client certificates with --web.config.file, or give --web.public-page (in the chart, set "
+    "externalUrl)."
+)
 _COMMON_HEADERS = {
     "Cache-Control": "no-store",
     # A second guard beside escaping, should cluster text ever become markup.
@@ -65,8 +70,7 @@ class Server(socketserver.TCPServer):
     def __init__(self, host: str, port: int, routes: Routes, access: Access) -> None:
         """Raises OSError if it cannot listen. No host means every address, of both families."""
         self.routes = routes
-        self._access = access
-        self._capacity = most_connections()
+        self.access = access
         self._clients: set[_Client] = set()
         self._changed = threading.Condition()
         host = host or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
@@ -76,7 +80,7 @@ class Server(socketserver.TCPServer):
     @property
     def url(self) -> str:
         host, port = self.socket.getsockname()[:2]
-        scheme = "https" if self._access.policy().tls else "http"
+        scheme = "https" if self.access.policy().tls else "http"
         return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}/"
 
     def server_bind(self) -> None:
@@ -92,14 +96,12 @@ class Server(socketserver.TCPServer):
             now = time.monotonic()
             client = _Client(request.dup(), now + limits.REQUEST_SECONDS, awaited_since=now)
             self._clients.add(client)
-        serve = partial(self._serve, request, client_address, client, self._access.policy())
+        serve = partial(self._serve, request, client_address, client, self.access.policy())
         try:
             start_daemon("http", serve)
-        except ThreadLimitError as error:
-            # The metrics that report this must still get out, so this thread answers.
-            log.warning("answering one request at a time, since %s", error)
-            request.settimeout(_THREADLESS_SECONDS)
-            serve()
+        except RuntimeError:
+            self._release(client)
+            raise
 
     def get_request(self) -> tuple[socket.socket, Any]:
         try:
@@ -123,19 +125,19 @@ class Server(socketserver.TCPServer):
 
     def _make_room(self) -> bool:
         give_up_at = time.monotonic() + _ROOM_SECONDS
-        while len(self._clients) >= self._capacity:
+        while len(self._clients) >= limits.CONNECTIONS:
             now = time.monotonic()
             if now > give_up_at:
                 return False
             slowest = min(self._clients, key=lambda client: client.awaited_since)
             if now - slowest.awaited_since > _PAUSE_SECONDS:
-                log.debug("at the limit of %d connections", self._capacity)
+                log.debug("at the limit of %d connections", limits.CONNECTIONS)
                 slowest.disconnect()
             self._changed.wait(_PAUSE_SECONDS)
         return True
 
     def _reject(self, request: socket.socket) -> None:
-        why = f"past the limit of {self._capacity} connections\n"
+        why = f"past the limit of {limits.CONNECTIONS} connections\n"
         with request, contextlib.suppress(OSError):
             request.send(f"HTTP/1.0 503 Service Unavailable\r\n\r\n{why}".encode())
 
@@ -152,10 +154,13 @@ class Server(socketserver.TCPServer):
             log.debug("lost %s: %s", address[0], error)
         finally:
             link.close()
-            with self._changed:
-                self._clients.remove(client)
-                client.handle.close()
-                self._changed.notify()
+            self._release(client)
+
+    def _release(self, client: _Client) -> None:
+        with self._changed:
+            self._clients.remove(client)
+            client.handle.close()
+            self._changed.notify()
 
 
 class _BoundedReader(io.BufferedReader):
@@ -222,12 +227,25 @@ class _Handler(BaseHTTPRequestHandler):
                 return plain(HTTPStatus.UNAUTHORIZED, "a name and password are needed")
         except BusyError as error:
             return plain(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
+        if url.path not in OPEN_TO_ALL and not self._may_see_pages():
+            return plain(HTTPStatus.FORBIDDEN, _HOW_TO_OPEN)
         self._client.deadline = time.monotonic() + limits.RESPONSE_SECONDS
         try:
             return self.server.routes.answer(url.path, url.query)
         except Exception:
             log.exception("failed to answer %s", url.path)
             return plain(HTTPStatus.INTERNAL_SERVER_ERROR, "the exporter failed: see its log")
+
+    def _may_see_pages(self) -> bool:
+        """Any password was checked before this."""
+        link = self.connection
+        has_certificate = isinstance(link, ssl.SSLSocket) and link.getpeercert()
+        is_known = self._web_config.users or has_certificate
+        return (
+            bool(is_known)
+            or self.server.access.is_public
+            or is_local(link, self.headers.get("Host", ""))
+        )
 
     def _send(self, response: Response, *, gzip: bool) -> None:
         headers = {**_COMMON_HEADERS, "Content-Type": response.content_type}

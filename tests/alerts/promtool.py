@@ -9,10 +9,10 @@ from dataclasses import replace
 import yaml
 
 from exporter.exposition.blocks import as_text
-from exporter.model.health import Health, WatchHealth
+from exporter.model.health import Health
 from exporter.systems import SYSTEMS
 from exporter.web import Routes
-from tests.support import load
+from tests.support import load, watch_of
 from tools.rig.scrape import Scrape
 from tools.setup import ROOT
 from tools.setup.programs import program
@@ -23,19 +23,17 @@ GROUPS = [group for file in RULE_FILES for group in yaml.safe_load(file.read_tex
 LATE = [group | {"rules": group["rules"][::-1]} for group in GROUPS]
 RULES = [rule for group in GROUPS for rule in group["rules"]]
 ALERTS = [rule for rule in RULES if "alert" in rule]
-HEALTHY = Health(
-    installed=dict.fromkeys(SYSTEMS, True), watches=[WatchHealth("gatekeeper", "", "pods")]
-)
-PODS_DOWN = replace(HEALTHY, watches=[WatchHealth("gatekeeper", "", "pods", up=False)])
+HEALTHY = Health(installed=dict.fromkeys(SYSTEMS, True), watches=[watch_of("gatekeeper", "pods")])
+PODS_DOWN = replace(HEALTHY, watches=[watch_of("gatekeeper", "pods", up=False)])
 FAIL_OPEN = (
     "apiserver_admission_webhook_fail_open_count",
     frozenset({("name", "v.gatekeeper.sh")}),
 )
 
 
-def served(store, health=HEALTHY):
-    """The series that `serve` would give for a store, or for a list of objects."""
-    store = load(store) if isinstance(store, list) else store
+def served(store, health=HEALTHY, now=0):
+    """The series that `serve` would give for a store, or for objects at promtool's time."""
+    store = load(store, now=now) if isinstance(store, list) else store
     body = Routes(store, lambda: health).answer("/metrics", "").body
     found = Scrape(b"".join(as_text(body)).decode()).series
     return {key: value for key, value in found.items() if key[0].startswith("convergence_")}

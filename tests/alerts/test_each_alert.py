@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 import pytest
 
 from exporter.demo import objects as make
-from exporter.model.health import WatchHealth
 from tests.alerts.promtool import (
     ALERTS,
     FAIL_OPEN,
@@ -19,7 +18,7 @@ from tests.alerts.promtool import (
     served,
     timeline,
 )
-from tests.support import REPLICAS, edit, recording
+from tests.support import REPLICAS, dump_index, edit, recording, watch_of
 from tests.tables import controllers, kanister, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 from tests.tables import gatekeeper_links as links
@@ -44,9 +43,7 @@ CA_EXPIRY = (
     "convergence_gatekeeper_webhook_ca_expiry_timestamp_seconds",
     frozenset({("role", "webhook")}),
 )
-NO_SERVICES = replace(
-    HEALTHY, watches=[WatchHealth("gatekeeper", "", "services", up=False, optional_for="x")]
-)
+NO_SERVICES = replace(HEALTHY, watches=[watch_of("gatekeeper", "services", up=False, skipped=True)])
 
 pytestmark = pytest.mark.programs
 
@@ -59,6 +56,7 @@ class Firing:
     scraped: object
     labels: dict
     description: str
+    before: object = None
 
     def __str__(self):
         return f"{self.alert}-{self.severity}"
@@ -84,6 +82,13 @@ REFUSED = (
     "NeedsLabel/p is refused (Rejected): 0 of 3 webhook replicas enforce it as written. "
     "An earlier version may still run."
 )
+NO_MANAGER = [dump_index("kudo.dev", "apps"), controllers.INSTANCE]
+MANAGER = {"system": "kudo", "reason": "ControllerMissing", "subject": "manager"}
+RESTORE = (
+    "0 workloads run the manager of kudo. Restore it, or set --kudo.controller-selector "
+    "if it is labelled otherwise, or give --skip controllers."
+)
+MISSPELT = {"system": "custom", "reason": "KindNotServed", "subject": "databses.example.com"}
 # fmt: off
 FIRINGS = [
     Firing("GatekeeperUnderEnforced", "critical", 5, [gk.SHORT, *gk.FLEET], POLICY, UNDER),
@@ -160,7 +165,7 @@ FIRINGS = [
     Firing("KanisterActionSetStalled", "warning", 360, [kanister.RUNNING],
            {"kind": "ActionSet", "namespace": "k", "name": "r"},
            "ActionSet k/r has stayed at 25% of its phases (Running). Phase dump is running."),
-    Firing("KanisterBackupOverdue", "critical", 15, [make.action_set("k/r", "db", -26 * HOUR, 4)], TARGET,
+    Firing("KanisterBackupOverdue", "critical", 15, served([make.action_set("k/r", "db", -26 * HOUR, 4)], now=1), TARGET,
            f"The last successful backup of statefulset shop/db began 1d 2h 18m 0s ago {WHERE}"),
 
     Firing("MachineConfigNodeStuck", "warning", 60, [mco.moving(make.condition("Drained", "Unknown"))], NODE,
@@ -179,8 +184,16 @@ FIRINGS = [
            {"kind": "MachineConfiguration", "name": "cluster"},
            "MachineConfiguration cluster is not converged (StatusStale)."),
 
-    Firing("ConvergenceControllerDown", "critical", 15, [controllers.operator(0), seldon.WELL], WORKLOAD,
-           "Deployment seldon/operator of seldon has 0 of 2 replicas available."),
+    Firing("ConvergenceControllerDown", "critical", 15, [controllers.operator(0), seldon.WELL],
+           WORKLOAD | {"serves": "cluster"}, "Deployment seldon/operator of seldon has 0 of 2 replicas available."),
+    Firing("ConvergenceControllerDown", "critical", 15, [controllers.scheduler(0), seldon.WELL],
+           {"system": "seldon", "serves": "namespace", **in_ml("StatefulSet", "scheduler")},
+           "StatefulSet ml/scheduler of seldon has 0 of 1 replicas available."),
+    Firing("ConvergenceControllerMissing", "critical", 15, NO_MANAGER, MANAGER, RESTORE,
+           before=[controllers.INSTANCE, controllers.manager(1)]),
+    Firing("ConvergenceControllerMissing", "warning", 15, NO_MANAGER, MANAGER, RESTORE),
+    Firing("ConvergenceProblem", "warning", 15, {("convergence_problem", frozenset(MISSPELT.items())): 1}, MISSPELT,
+           "custom has the problem KindNotServed with databses.example.com, so 0 verdicts can be given there."),
     Firing("ConvergenceControllerDegraded", "warning", 60, [controllers.operator(1), seldon.WELL], WORKLOAD,
            "Deployment seldon/operator of seldon has 1 of 2 replicas available (PodsUnavailable)."),
     Firing("ConvergenceObjectNotConverged", "critical", 15, certificate("failed", "Denied"), CERTIFICATE,
@@ -196,7 +209,7 @@ FIRINGS = [
     Firing("ConvergenceWatchDown", "critical", 5, replace(HEALTHY, discovery_fault="refused"), {},
            "Discovery is down on 2 of 2 exporters."),
     Firing("ConvergenceChecksSkipped", "info", 15, NO_SERVICES, {"system": "gatekeeper"},
-           "Some checks of gatekeeper are skipped. It cannot read services."),
+           "Some checks of gatekeeper are skipped. It does without services."),
     Firing("ConvergenceStatusUnknown", "warning", 5, [edit(seldon.WELL, {"status": 1})],
            {"system": "seldon", **in_ml("Model", "a")}, "Model ml/a of seldon cannot be judged (Unreadable)."),
 ]
@@ -216,8 +229,8 @@ def dashboard_of(firing):
 
 
 def expected(firing, minute, clusters):
-    key = (firing.alert, firing.severity)
-    (rule,) = [rule for rule in ALERTS if (rule["alert"], rule["labels"]["severity"]) == key]
+    labels = {"severity": firing.severity, **firing.labels}.items()
+    (rule,) = [r for r in ALERTS if r["alert"] == firing.alert and r["labels"].items() <= labels]
     alerts = [
         {
             "exp_labels": {"cluster": cluster, "severity": firing.severity, **firing.labels},
@@ -242,7 +255,7 @@ def test_alert(firing, tmp_path):
     inputs = timeline((due + 2, well), cluster="unharmed")
     for cluster in ("east", "west"):
         for replica in "ab":
-            spans = (CALM, well), (firing.delay + 2, fault)
+            spans = (CALM, served(firing.before or [])), (firing.delay + 2, fault)
             inputs += timeline(*spans, cluster=cluster, instance=replica, pod=replica)
     checks = [expected(firing, due - 1, []), expected(firing, due, ["east", "west"])]
     run_tests(tmp_path, {"input_series": inputs, "alert_rule_test": checks})

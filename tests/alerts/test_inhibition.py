@@ -17,7 +17,7 @@ from tests.alerts.promtool import (
     served,
     timeline,
 )
-from tests.support import edit, ignoring, recording
+from tests.support import edit, ignoring, load, recording
 from tests.tables import controllers, kanister, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 from tools.setup import ROOT
@@ -34,7 +34,7 @@ DELETED = {
     ): 1
 }
 DEGRADED_POOL = edit(mco.HALF, {"status.degradedMachineCount": 1})
-DOWN = "ConvergenceControllerDown"
+DOWN, MISSING = "ConvergenceControllerDown", "ConvergenceControllerMissing"
 
 
 def audited(seconds):
@@ -51,6 +51,11 @@ def gatekeeper(available):
 
 def machine_config(available):
     return make.workload("Deployment", f"{controllers.MCO}-controller", available=available)
+
+
+def missing(system):
+    labels = {"system": system, "reason": "ControllerMissing", "subject": "controller"}
+    return {("convergence_problem", frozenset(labels.items())): 1}
 
 
 # The cause, what it inhibits, the minutes until both fire, the fault, and the cluster once mended.
@@ -87,6 +92,13 @@ STORIES = {
     "Kanister ends the run": (DOWN, "KanisterActionSetStalled", 365,
         [kanister.RUNNING, workload("k/operator", "app=kanister-operator", 0)],
         [kanister.DONE, workload("k/operator", "app=kanister-operator", 1)]),
+    "its Deployment is made again": ("GatekeeperWebhookDown", MISSING, 19, served(NO_WEBHOOK) | missing("gatekeeper"), WELL),
+}
+# A deleted operator explains what a dead one does.
+STORIES |= {
+    f"{story}, once it is made again": (MISSING, inhibited, minutes, served(fault[:1]) | missing(system), mended)
+    for story, (cause, inhibited, minutes, fault, mended) in STORIES.items()
+    if cause == DOWN and (system := load(fault).answer().rows[0].system) != "gatekeeper"
 }
 # fmt: on
 # Every window of the rules has passed by then.

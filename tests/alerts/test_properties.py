@@ -19,7 +19,18 @@ from tests.alerts.promtool import (
     served,
     timeline,
 )
-from tests.support import RECORDINGS, REPORTED, SCENARIOS, edit, ignoring, load, recording
+from tests.store.fed import Fed
+from tests.support import (
+    RECORDINGS,
+    REPORTED,
+    SCENARIOS,
+    edit,
+    ignoring,
+    load,
+    recording,
+    verdict_of,
+    watch_of,
+)
 from tests.tables import TABLES, controllers, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 from tests.tables import gatekeeper_links as links
@@ -37,6 +48,7 @@ DAY = 86400
 AUDITED = edit(gk.HELD, {"status.auditTimestamp": make.timestamp(DAY)})
 WELL = [AUDITED, gk.MUTATOR, *gk.FLEET, seldon.WELL, seldon.ONLY_A, mco.SETTLED, mco.FULL]
 SHORT = [edit(gk.SHORT, {"status.auditTimestamp": make.timestamp(DAY)}), *gk.FLEET]
+NO_OPERATOR = replace(HEALTHY, watches=[watch_of("seldon", "deployments", up=False)])
 FAULTS_OF_NO_OBJECT = "status-pod-down|deleted-still-denies|bound.*, webhook"
 WEBHOOK_ALERTS = {
     "NoReadyReplicas": "GatekeeperWebhookDown",
@@ -83,6 +95,7 @@ def test_whatever_stays_unconverged_is_named_and_nothing_else_is(system, tmp_pat
 def assert_each_is_named(stores, minutes, tmp_path):
     inputs, checks = [], []
     for cluster, store in stores:
+        store.set_time(0)  # It is promtool's time, at which no backup is overdue.
         series, rows = served(store), store.answer().rows
         inputs += timeline((minutes + 1, series), cluster=cluster)
         for row in rows:
@@ -187,6 +200,12 @@ def test_one_cause_is_one_alert_and_an_accepted_finding_is_none(tmp_path):
     rejected = gk.entries(gk.TEMPLATE, errors=[{"message": "bad"}])
     others = [gk.HELD, *gk.PODS, *gk.HOOKS]
     unreported = load([gk.HELD, *gk.FLEET], unserved=[CONSTRAINTS.pod_statuses])
+    fed = Fed([seldon.WELL, controllers.operator(2)], listed=False)
+    for feed in fed.feeds.pop(("apps", "Deployment")):
+        feed.fail()
+    fed.relist([seldon.WELL])
+    unchecked = fed.store
+    assert verdict_of(unchecked, "a").reason == "NotChecked"
     stories = {
         "rejected template": (served([rejected, *others]), "GatekeeperPolicyRejected"),
         "accepted template": (served([ignoring(rejected), *others]), "GatekeeperUnderEnforced"),
@@ -201,6 +220,7 @@ def test_one_cause_is_one_alert_and_an_accepted_finding_is_none(tmp_path):
             served([controllers.operator(0), seldon.WELL]),
             "ConvergenceControllerDown",
         ),
+        "a check cannot run": (served(unchecked, NO_OPERATOR), "ConvergenceWatchDown"),
         "remote-cluster mode": (served(unreported), "ConvergenceStatusUnknown"),
         "accepted lag": (served([ignoring(gk.SHORT, "UnderEnforced"), *gk.FLEET]),),
         "accepted outage": (served([ignoring(gk.TEMPLATE), gk.AUDIT_POD, *gk.HOOKS]),),

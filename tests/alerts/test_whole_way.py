@@ -7,8 +7,9 @@ import yaml
 from exporter.demo import objects as make
 from tests.alerts.promtool import hurried_rules
 from tests.support import EVERYONE, edit, gatekeeper_fleet
+from tests.tables import controllers
 from tools.rig.monitoring import Alertmanager, Prometheus, Receiver, job
-from tools.rig.process import eventually, free_port
+from tools.rig.process import direct_session, eventually, free_port
 from tools.setup import ROOT
 
 
@@ -18,7 +19,7 @@ def test_one_stuck_replica_with_200_policies_is_one_notification_and_hides_no_ot
     def policies(pods):
         return [make.constraint("NeedsLabel", f"policy-{n}", pods) for n in range(200)]
 
-    fleet = gatekeeper_fleet()
+    fleet = [*gatekeeper_fleet(), controllers.GATEKEEPER]
     newcomer = next(item for item in fleet if item["metadata"]["name"] == "webhook-c")
     cluster.replay([item for item in fleet if item is not newcomer] + policies(EVERYONE[:-1]))
     exporters = [serve(kubeconfig).ready().address for _ in range(2)]
@@ -66,6 +67,29 @@ def test_one_stuck_replica_with_200_policies_is_one_notification_and_hides_no_ot
                 "nowhere",
                 "webhook-c",
             }
+
+
+def test_a_tenants_dead_scheduler_mutes_no_alert_of_another_namespace(tmp_path):
+    def alert(name, namespace, cluster, **labels):
+        own = {"alertname": name, "namespace": namespace, "cluster": cluster}
+        return {"labels": own | labels}
+
+    dead = {"system": "seldon", "severity": "critical"}
+    alerts = [
+        alert("ConvergenceControllerDown", "tenant", "a", serves="namespace", **dead),
+        alert("ConvergenceControllerDown", "seldon-system", "b", serves="cluster", **dead),
+        *(alert("SeldonRolloutStuck", n, c) for n in ("tenant", "other") for c in "ab"),
+    ]
+    config = yaml.safe_load((ROOT / "examples/alertmanager.yaml").read_text())
+    config["route"]["receiver"] = "nobody"
+    with Alertmanager(tmp_path, config) as alertmanager, direct_session() as session:
+        session.post(f"http://{alertmanager.address}/api/v2/alerts", json=alerts, timeout=5)
+
+        def heard():
+            found = alertmanager.api('v2/alerts?inhibited=false&filter=alertname=~"Seldon.*"')
+            return [(each["labels"]["cluster"], each["labels"]["namespace"]) for each in found]
+
+        eventually(lambda: heard() == [("a", "other")])
 
 
 def test_failing_open_is_read_from_the_real_api_servers_metrics(cluster, tmp_path):

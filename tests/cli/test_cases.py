@@ -20,10 +20,8 @@ def test_case(case):
     assert {key: found.get(key) for key in wanted} == wanted
     assert not {name for _, _, name in found} & set(expected.get("absent", ()))
     reasons = {(each["kind"], each["name"]): each["reason"] for each in objects}
-    for each in expected["objects"]:
-        assert reasons[each["kind"], each["name"]] == each.get(
-            "reason", reasons[each["kind"], each["name"]]
-        )
+    stated = {(e["kind"], e["name"]): e["reason"] for e in expected["objects"] if "reason" in e}
+    assert {key: reasons[key] for key in stated} == stated
     unwell = any(state != "converged" and not old for state, _, old in wanted.values())
     assert result.returncode == expected.get("exit", int(unwell or "stale_replicas" in expected))
 

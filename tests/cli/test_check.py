@@ -8,7 +8,7 @@ import pytest
 
 from exporter.demo import objects as make
 from tests.cli.in_process import invoke
-from tests.support import SCENARIOS, edit, ignoring, outline, scenario
+from tests.support import SCENARIOS, dump_index, edit, ignoring, outline, scenario
 from tools.rig.exporter import run
 from tools.rig.scrape import Scrape
 from tools.setup import ROOT
@@ -25,7 +25,10 @@ def test_scenario(scenario):
     expected = outline(scenario.expected["objects"])
     assert outline(json.loads(result.stdout)["objects"]) == expected
     well = all(state == "converged" or superseded for state, _, superseded in expected.values())
-    assert result.returncode == (0 if well else 1)
+    # These files say nothing of when they were saved, so their backups are long overdue.
+    problems = {each["reason"] for each in json.loads(result.stdout)["problems"]}
+    assert problems <= {"BackupOverdue"} and (not problems or scenario.system == "kanister")
+    assert result.returncode == (0 if well and not problems else 1)
 
 
 def test_golden_scrape():
@@ -78,9 +81,12 @@ def test_json_fields(saved):
                 "replicas": None,
             }
         ],
+        "problems": [],
+        "notCovered": [],
         "warnings": [
             "Seldon Core 2: the dump does not show deployments.apps, statefulsets.apps, so these "
-            "checks were skipped: its controllers. `convergence-exporter dump` saves everything"
+            "checks were skipped: whether its operator runs. `convergence-exporter dump` saves "
+            "everything"
         ],
     }
 
@@ -103,7 +109,11 @@ def test_named_objects_alone_decide(saved, names, code):
 
 def test_a_named_run_is_judged_as_itself_though_it_was_superseded(saved):
     file = saved(
-        [make.action_set("k/bad", "db", 1, 1, "full"), make.action_set("k/ok", "db", 2, 4)]
+        [
+            dump_index(),
+            make.action_set("k/bad", "db", 1, 1, "full"),
+            make.action_set("k/ok", "db", 2, 4),
+        ]
     )
     assert invoke("check", "-f", file).returncode == 0
     named = invoke("check", "-f", file, "ActionSet/bad")

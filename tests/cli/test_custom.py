@@ -11,6 +11,8 @@ import yaml
 
 from exporter.demo import objects as make
 from exporter.model import limits
+from exporter.systems.custom import rules
+from exporter.systems.custom.named_fields import named_fields
 from tests.cli.in_process import invoke
 from tests.cli.test_errors import assert_refused
 from tests.support import edit, ignoring
@@ -53,10 +55,10 @@ def test_a_wildcard_takes_groups_under_it_but_no_kind_without_a_status_or_of_a_s
     assert kinds == {"Top.seldon.io", "Under.x.seldon.io", "Model"}
 
 
-def test_a_kind_that_is_not_there_is_a_warning_that_suggests_the_nearest(saved):
+def test_a_kind_that_is_not_there_fails_and_suggests_the_nearest(saved):
     file = saved([seldon.WELL, EXPIRED])
     result = invoke("check", "-f", file, "--kind=certifcates.cert-manager.io")
-    assert result.returncode == 0
+    assert result.returncode == 1
     assert "no kind certifcates.cert-manager.io; did you mean certificate" in result.stderr
 
 
@@ -74,9 +76,9 @@ def test_namespace_ignore_and_since_work_as_for_the_others(saved):
 
 def test_yaml_gives_a_rule_the_numbers_that_json_does(saved):
     items = [custom.database(onlineShards=2, note="10")]
-    rules = f"--rules={custom.BY_RULE[custom.RULES][0]}"
-    as_yaml = judged("-f", saved(yaml.safe_dump_all(items), "a.yaml"), rules)
-    assert as_yaml == judged("-f", saved(items), rules)
+    file_of_rules = f"--rules={custom.BY_RULE[custom.RULES][0]}"
+    as_yaml = judged("-f", saved(yaml.safe_dump_all(items), "a.yaml"), file_of_rules)
+    assert as_yaml == judged("-f", saved(items), file_of_rules)
     assert list(as_yaml[0].values()) == ["Degraded"]
 
 
@@ -101,14 +103,20 @@ def test_a_rule_that_fails_costs_only_its_object(saved):
     ids=["CRLF", "mark", "UTF-16", "under its key", "JSON"],
 )
 def test_rules_as_people_save_them(saved, content):
-    rules = saved(content, "rules.yaml")
-    assert invoke("check", "-f", saved([custom.database()]), "--rules", rules).returncode == 0
+    file_of_rules = saved(content, "rules.yaml")
+    assert (
+        invoke("check", "-f", saved([custom.database()]), "--rules", file_of_rules).returncode == 0
+    )
 
 
 BAD_RULES = {
     "syntax": (RULE.replace("'Online'", ""), "Database: current: 1:17: Syntax error"),
     "unknown key": (RULE.replace("}", ", faild: 'true'}"), "Database: unknown key `faild`"),
     "two rules": (RULE + RULE.replace("/v1", "/v2"), "a rule for Database.example.com already"),
+    "two spellings": (
+        RULE + RULE.replace("Database", "databases"),
+        "a rule for Database.example.com already",
+    ),
     "no current": (
         "- {apiVersion: a.io/v1, kind: A}",
         "A: Object missing required field `current`",
@@ -124,17 +132,18 @@ BAD_RULES = {
 @pytest.mark.parametrize("name", BAD_RULES)
 def test_a_bad_rules_file_gives_one_line(saved, name):
     content, cause = BAD_RULES[name]
-    rules = saved(content, "rules.yaml")
-    assert_refused(invoke("serve", "--rules", rules), rules, cause)
+    file_of_rules = saved(content, "rules.yaml")
+    assert_refused(invoke("serve", "--rules", file_of_rules), file_of_rules, cause)
 
 
 def test_a_rule_cannot_read_secrets(saved):
-    rules = saved("- {apiVersion: v1, kind: Secret, current: 'true'}", "rules.yaml")
-    assert_refused(invoke("serve", "--rules", rules), "Secrets are refused")
+    file_of_rules = saved("- {apiVersion: v1, kind: Secret, current: 'true'}", "rules.yaml")
+    assert_refused(invoke("serve", "--rules", file_of_rules), "Secrets are refused")
 
 
 def test_rules_without_the_extra(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "cel_expr_python", None)
+    rules._environment.cache_clear()
     assert_refused(
         invoke("serve", "--rules", saved(RULE, "rules.yaml")), "convergence-exporter[cel]"
     )
@@ -148,3 +157,33 @@ def test_rules_from_a_pipe_serve_a_check_of_manifests(saved):
     result = invoke("check", "-f", file, "-m", file, f"--rules=/dev/fd/{reading}")
     os.close(reading)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("spelling", ["database", "databases", "DATABASE"])
+def test_a_rules_kind_is_spelled_as_for_kubectl(saved, spelling):
+    rule = saved(RULE.replace("Database", spelling), "rules.yaml")
+    found, _ = judged("-f", saved([custom.database("Broken")]), "--rules", rule)
+    assert found == {("Database.example.com", "db"): "Reconciling"}
+
+
+def test_a_file_from_kubectl_may_lack_a_rules_kind_but_not_misspell_it(saved):
+    file = saved([seldon.WELL, custom.database()])
+    for kind, code in (("Queue", 0), ("Databse", 1)):
+        result = invoke("check", "-f", file, "--rules", saved(RULE.replace("Database", kind), "r"))
+        assert (result.returncode, f"no kind {kind}.example.com" in result.stderr) == (code, True)
+
+
+@pytest.mark.parametrize(
+    ("expression", "paths"),
+    [
+        ("status.phase == 'spec.password'", ["status.phase"]),
+        ("has(spec.a.b) && status.?c.orValue('')", ["has", "spec.a.b", "status.c"]),
+        ("metadata.labels['app'] + spec[?\"x\"].y", ["metadata.labels.app", "spec.x.y"]),
+        ("status.list[0].spec == spec[key].status", ["status.list", "spec", "key"]),
+        ("status.items.all(i, i.ok) // spec", ["status.items", "i", "i.ok"]),
+        ("spec\n  .replicas > size(status)", ["spec.replicas", "size", "status"]),
+        (r"r'\' + '\'spec' + data.x", ["data.x"]),
+    ],
+)
+def test_the_fields_that_a_rule_names(expression, paths):
+    assert [".".join(path) for path in named_fields(expression)] == paths

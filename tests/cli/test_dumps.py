@@ -23,7 +23,11 @@ def test_a_dump_in_the_first_format_still_opens():
         "m": "WebhookUnregistered",
         "a": "Available",
     }
-    assert "skipped the check of synced data" in result.stdout
+    (problem,) = json.loads(result.stdout)["problems"]
+    assert (problem["reason"], problem["subject"]) == (
+        "WatchDown",
+        "syncsets.syncset.gatekeeper.sh",
+    )
 
 
 @pytest.mark.parametrize(
@@ -52,3 +56,10 @@ def test_parts_of_one_cluster_are_joined(saved):
 def test_the_probe_is_refused_for_a_dump(saved):
     result = invoke("check", "-f", saved([MODEL]), "--gatekeeper.probe=shop")
     assert (result.returncode, "needs a cluster" in result.stderr) == (2, True)
+
+
+def test_a_dump_of_whole_objects_has_its_other_kinds_judged_unasked(saved):
+    index = dump_index("mlops.seldon.io", "cert-manager.io/Certificate", server="127.0.0.1:1")
+    file = saved([index, MODEL, make.certificate("shop/old", make.condition("Ready", False))])
+    assert "Certificate.cert-manager.io" in invoke("check", "-f", file).stdout
+    assert invoke("check", "-f", file, "--system=seldon").returncode == 0

@@ -66,6 +66,7 @@ def config(user=None, cluster=None, **more):
         ("check -f - -m -", "only once"),
         ("check -m /nonexistent/policies", "/nonexistent/policies: No such file"),
         ("serve --system custom", "needs --kind or --rules"),
+        ("serve --skip pods", "--skip 'pods' is none of clusteroperators, controllers,"),
         ("serve --kind a/b", "is not a kind such as"),
         ("serve --kind secrets", "Secrets are refused"),
         ("check Secret/password", "Secrets are refused"),
@@ -124,10 +125,10 @@ BAD_FILES = {
     "cut UTF-16": (GOOD.encode("utf-16")[:2001], "cut off"),
     "one page": ('{"kind": "List", "metadata": {"continue": "x"}, "items": []}', "one page"),
     "joined YAML": ("apiVersion: v1\nkind: A\napiVersion: v1\nkind: B\n", "put --- between"),
-    "table": ("NAME   READY   AGE\niris   True    3d\n", "kubectl's table output"),
+    "table": ("NAME   READY   AGE\niris   True    3d\n", "save it with kubectl get -o json"),
     "prose": ("No resources found\n", "no Kubernetes object"),
     "binary": (bytes(range(128, 256)), "not UTF-8"),
-    "gzip": (b"\x1f\x8b\x08\x00", "compressed"),
+    "gzip": (b"\x1f\x8b\x08\x00", "not UTF-8 text"),
     "empty list": ([], "nothing to judge"),
     "aliases": (BOMB, f"limit of {limits.YAML_ALIAS_VALUES:,} values"),
     "alias of itself": ("a: &a [*a]", "alias *a"),
@@ -161,3 +162,16 @@ def test_closed_streams_give_no_traceback(saved):
     assert_refused(result, "standard output is closed")
     result = run("check", "-f", file, preexec_fn=lambda: (os.close(0), os.close(2)))
     assert "converged" in result.stdout
+
+
+def test_an_uncaught_error_is_no_answer(saved, monkeypatch):
+    def fail(*_):
+        raise KeyError(f"https://me:{SECRET}@example.com")
+
+    monkeypatch.setattr("exporter.check.run.load", fail)
+    assert_refused(invoke("check", "-f", saved(GOOD)), "the exporter failed: KeyError")
+
+
+def test_a_broken_install_is_no_answer(tmp_path):
+    (tmp_path / "click.py").write_text("raise ImportError('half installed')")
+    assert_refused(run("check", env={"PYTHONPATH": str(tmp_path)}), "half installed")

@@ -2,15 +2,19 @@
 
 import gzip
 import json
+import os
 import re
 import shutil
+import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
 import yaml
 
 from exporter.demo import objects as make
-from exporter.dumps import read_dump
+from exporter.dumps import loading
+from exporter.dumps.reading import read_files
 from exporter.kube.selectors import Selector
 from exporter.model import limits
 from tests.cli.in_process import invoke
@@ -48,14 +52,16 @@ FORMS = {
 
 def read(*paths):
     store = new_store()
-    return store, read_dump(map(str, paths), store)
+    files = read_files(map(str, paths), store.systems)
+    loading.load(files, store)
+    return store, files
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_scrape(saved, form):
     store, dump = read(saved(FORMS[form], "dump.txt"))
     assert scrape(store).text == scrape(load(ITEMS)).text
-    assert dump.gaps == []
+    assert dump.problems == []
 
 
 def test_yaml_numbers_as_names_and_merged_anchors(saved):
@@ -82,9 +88,7 @@ def test_a_must_gather_with_unrelated_files(saved, tmp_path):
     folder = "gather/cluster-scoped-resources/machineconfiguration.openshift.io/machineconfigpools"
     saved(yaml.safe_dump(make.pool("worker", 3, 3, "new")), f"{folder}/worker.yaml")
     saved("2026-01-01 starting\n", "gather/pods/logs/current.log")
-    saved("{{ not yaml", "gather/chart.yaml")
     saved('{"members": [1, 2]}', "gather/etcd_info/member_list.json")
-    saved("", "gather/empty.json")
     saved(
         "apiVersion: v1\nmetadata: {name: prod}\nbaseDomain: example\n",
         "gather/install-config.yaml",
@@ -104,8 +108,8 @@ def test_a_must_gather_with_unrelated_files(saved, tmp_path):
 @pytest.mark.parametrize("change", [{"metadata.name": 7}, {"kind": None}, {"apiVersion": []}])
 def test_an_object_that_cannot_be_identified_fails_the_check(saved, change):
     _, dump = read(saved([make.model("ml/a", 1, 1), edit(make.model("ml/b", 0, 1), change)]))
-    (gap,) = dump.gaps
-    assert "has no readable" in gap
+    (gap,) = dump.problems
+    assert "has no readable" in gap.detail
 
 
 @pytest.mark.parametrize(
@@ -141,10 +145,19 @@ def healthy(saved):
         FAILED.encode("latin-1"),
         FAILED.encode("utf-16")[:-1],
         gzip.compress(FAILED.encode()),
+        "{{ not yaml",
+        "",
     ],
-    ids=["cut inside a character", "another encoding", "cut UTF-16", "compressed"],
+    ids=[
+        "cut inside a character",
+        "another encoding",
+        "cut UTF-16",
+        "compressed",
+        "other",
+        "empty",
+    ],
 )
-def test_a_file_that_cannot_be_decoded_and_may_be_ours_fails_the_check(saved, healthy, content):
+def test_a_file_that_cannot_be_read_fails_the_check(saved, healthy, content):
     saved(content, "gather/objects.json")
     result = invoke("check", "-f", healthy)
     assert (result.returncode, "cannot read" in result.stderr) == (1, True)
@@ -157,15 +170,6 @@ def test_links_are_followed_and_one_that_leads_nowhere_fails_the_check(saved, he
     assert invoke("check", "-f", healthy).returncode == 0
     (healthy / "models.json").symlink_to("absent.json")
     assert invoke("check", "-f", healthy).returncode == 1
-
-
-@pytest.mark.parametrize(
-    "content", ["apps: [unclosed", "apiVersion: apps/v1\n{", b"apps: caf\xe9 "]
-)
-def test_an_unrelated_bad_file_that_mentions_apps_is_only_a_warning(saved, healthy, content):
-    saved(content, "gather/apps/notes.yaml")
-    result = invoke("check", "-f", healthy)
-    assert (result.returncode, "cannot read" in result.stderr) == (0, True)
 
 
 def packed(folder, form):
@@ -201,20 +205,65 @@ def test_an_archive_past_a_limit_is_refused(healthy, monkeypatch, limit, words):
     assert_refused(invoke("check", "-f", packed(healthy, "zip")), "the limit of", words)
 
 
-def test_cut_json_is_not_parsed_again_as_yaml(saved, monkeypatch):
-    monkeypatch.setattr(yaml, "parse", None)
-    assert_refused(invoke("check", "-f", saved(FAILED[:-9])), "cut off")
-
-
 def test_a_stream_may_mix_json_and_yaml(saved):
     file = saved(f"{FAILED}\n---\n{yaml.safe_dump(make.model('ml/a', 1, 1))}")
     assert invoke("check", "-f", file).stdout.endswith("1 of 2 objects converged; 1 failed\n")
 
 
-def test_a_packed_file_in_a_folder_fails_the_check_if_its_path_is_ours(saved, healthy):
-    saved(b"\0\5\xff", "gather/._models.mlops.seldon.io.json")
+@pytest.mark.parametrize("form", [None, "gztar", "zip"])
+def test_packed_files_within_a_folder_or_an_archive_are_read(saved, healthy, form):
+    saved(b"\0\5\xff", "gather/._objects.json")
+    inner = packed(saved([make.instance("data/inner")], "inner/a.json").parent, "gztar")
+    inner.rename(healthy / inner.name)
+    saved(gzip.compress(FAILED.encode()), "gather/objects.json.gz")
+    result = invoke("check", "-f", packed(healthy, form) if form else healthy)
+    assert result.stdout.endswith("1 of 3 objects converged; 1 failed; 1 progressing\n")
+    assert invoke("check", "-f", healthy, "-m", healthy).returncode == 0
+
+
+def test_a_hard_link_in_a_tar_is_read(saved, healthy):
+    os.link(saved(FAILED, "gather/a.txt"), healthy / "b.json")
+    archive = packed(healthy, "gztar")
+    with tarfile.open(archive) as opened:
+        assert opened.getmember("gather/b.json").islnk()
+    assert "ModelFailed" in invoke("check", "-f", archive).stdout
+
+
+def without_checksum(whole, _):
+    data = gzip.compress(whole)
+    return data[:-8] + bytes(byte ^ 1 for byte in data[-8:-4]) + data[-4:]
+
+
+# Each is given a tar, and the offset of the header of its last member, which has failed.
+DAMAGE = {
+    "checksum.tar.gz": without_checksum,
+    "zeroed header.tar": lambda whole, at: whole[:at] + bytes(512) + whole[at + 512 :],
+    "garbled header.tar": lambda whole, at: whole[:at] + b"x" * 512 + whole[at + 512 :],
+    "cut between members.tar": lambda whole, at: whole[:at],
+    "cut and padded.tar": lambda whole, at: whole[:at] + bytes(512),
+    "cut before packing.tar.gz": lambda whole, at: gzip.compress(whole[:at]),
+}
+
+
+@pytest.mark.parametrize("name", DAMAGE)
+def test_a_damaged_tar_is_refused(saved, healthy, name):
+    saved(FAILED, "gather/z.json")
+    archive = packed(healthy, "tar")
+    with tarfile.open(archive) as opened:
+        offset = opened.getmember("gather/z.json").offset
+    damaged = saved(DAMAGE[name](archive.read_bytes(), offset), name)
+    assert_refused(invoke("check", "-f", damaged), damaged, "cut off, damaged")
+
+
+def test_a_damaged_archive_in_a_folder_costs_no_other_file_its_verdicts(saved, healthy):
     saved(gzip.compress(b"{}"), "gather/chart.tgz")
-    result = invoke("check", "-f", healthy, "-m", healthy)
-    assert (result.returncode, "chart.tgz: it is packed" in result.stderr) == (0, True)
-    saved(gzip.compress(FAILED.encode()), "gather/models.mlops.seldon.io.json.gz")
-    assert invoke("check", "-f", healthy).returncode == 1
+    result = invoke("check", "-f", healthy)
+    assert result.stdout.endswith("1 of 1 object converged; 1 source could not be read\n")
+
+
+def test_a_zip_whose_names_are_not_what_it_claims_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("é.json", FAILED)
+    whole = (tmp_path / "a.zip").read_bytes()
+    (tmp_path / "a.zip").write_bytes(whole.replace("é.json".encode(), b"\xff\xfe.json"))
+    assert_refused(invoke("check", "-f", tmp_path / "a.zip"), "a.zip", "damaged")

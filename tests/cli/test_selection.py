@@ -13,14 +13,18 @@ from exporter.demo import objects as make
 from exporter.demo.story import scene
 from tests.cli.in_process import invoke
 from tests.cli.test_errors import assert_refused
-from tests.support import edit, scenario
+from tests.support import dump_index, edit, scenario
 from tests.tables import controllers, mco
 from tools.rig.exporter import COMMAND
 from tools.rig.process import clean_environment
 
 WELL = edit(make.model("ml/well", 2, 2), {"metadata.labels": {"team": "a"}})
 HALF = edit(make.model("ml/half", 1, 2, "ScheduleFailed"), {"metadata.labels": {"team": "b"}})
-RUNS = [make.action_set("k/bad", "db", 1, 1, "full"), make.action_set("k/ok", "db", 2, 4)]
+RUNS = [
+    dump_index(),
+    make.action_set("k/bad", "db", 1, 1, "full"),
+    make.action_set("k/ok", "db", 2, 4),
+]
 
 
 @pytest.fixture
@@ -80,7 +84,7 @@ def test_a_manifest_with_no_namespace_takes_the_flags(check):
         ("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}", "not judged: ConfigMap"),
         ("apiVersion: cr.kanister.io/v1alpha1\nkind: ActionSet\nmetadata: {}", "generateName"),
         ("metadata: {name: c}\nspec: {}", "no apiVersion or no kind"),
-        ("kind: [", "not valid YAML"),
+        ("kind: [", "not valid JSON or YAML"),
         ("", "no such manifest"),
     ],
 )

@@ -23,9 +23,13 @@ def test_a_page_token_that_never_advances_ends_the_list(connection):
 
 @responses.activate
 def test_json_that_is_no_discovery_document_does_not_uninstall_everything(connection):
-    responses.get(f"{MOCKED_SERVER}/apis", json={"kind": "Status"})
+    """Without the guard, this would read as a cluster that serves nothing."""
+    responses.get(f"{MOCKED_SERVER}/apis", json={"kind": "APIGroupList"})
+    discovery = Discovery(connection, lambda group: group == "kudo.dev", 1)
+    assert discovery.read().resources == {}
+    responses.replace("GET", f"{MOCKED_SERVER}/apis", json={"kind": "Status"})
     with pytest.raises(ClusterError, match="no list of API groups"):
-        Discovery(connection, ["kudo.dev"], 1).read()
+        discovery.read()
 
 
 @responses.activate

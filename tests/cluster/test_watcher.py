@@ -51,7 +51,7 @@ class NamesSink:
     def __init__(self):
         self.names, self.failures = set(), 0
 
-    def relist(self, items):
+    def replace(self, items):
         self.names = set(map(name_of, items))
 
     def apply(self, item, *, deleted):
@@ -93,9 +93,12 @@ class Seen:
 
 @pytest.fixture
 def play(connection):
-    """Answers with these replies in turn, and stops the watcher at the request after them."""
+    """Answers with these replies in turn, and stops the watcher at the request after them.
 
-    def playing(*replies):
+    With `relist`, that answers each list but the first.
+    """
+
+    def playing(*replies, relist=None):
         clock, sink, seen, script = FakeClock(), NamesSink(), [], list(replies)
         watcher = Watcher(
             "things", Endpoint("/things"), connection, sink, TIMEOUT, lambda: None, False, clock
@@ -104,10 +107,12 @@ def play(connection):
         def answer(request):
             version = request.params.get("resourceVersion")
             seen.append(Seen(f"watch {version}" if version else "list", clock.time, watcher.up))
+            if relist and not version and len(seen) > 1:
+                script.insert(0, relist)
             if not script:
                 watcher.stop()
-            status, text, lasts = script.pop(0) if script else error(500)
-            return status, {}, io.BufferedReader(Body(text, clock, lasts))
+            status, text, lasts, *headers = script.pop(0) if script else error(500)
+            return status, dict(*headers), io.BufferedReader(Body(text, clock, lasts))
 
         with responses.RequestsMock() as server:
             server.add_callback("GET", f"{MOCKED_SERVER}/things", answer)
@@ -143,10 +148,31 @@ def test_failures_back_off_and_the_fault_ends_only_once_a_watch_has_held(play):
     assert (watcher.errors, sink.failures) == ({"server": 6}, 6)
 
 
-def test_a_watch_that_ends_at_once_is_a_fault_and_never_a_busy_loop(play):
-    watcher, _, seen = play(*[listing(5), watch(lasts=0)] * 3)
-    assert watcher.errors == {"protocol": 3}
-    assert all(later.time - earlier.time > 0.999 for earlier, later in pairwise(seen[1:]))
+HTML = "<html><body>Please sign in</body></html>\n"
+# The answer to every watch, the cause that is counted, and the least pause between requests.
+BAD_ANSWERS = {
+    "429": ((*error(429), {"Retry-After": "7"}), "throttled", 7),
+    "500": (error(500), "server", 1),
+    "ERROR event": (watch(("ERROR", {"code": 500}), lasts=0), "server", 1),
+    "410 for ever": (watch(("ERROR", {"code": 410}), lasts=0), None, 1),
+    "instant empty close": (watch(lasts=0), "protocol", 1),
+    "garbled line": ((200, "\x00 nonsense\n", 0), "protocol", 1),
+    "event with no name": (watch(("DELETED", {}), lasts=0), "protocol", 1),
+    "HTML as 200": ((200, HTML, 0), "protocol", 1),
+    "HTML as 502": ((502, HTML, 0), "server", 1),
+    "redirect": ((302, "", 0, {"Location": "/login"}), "protocol", 1),
+}
+
+
+@pytest.mark.parametrize("name", BAD_ANSWERS)
+def test_a_bad_answer_to_every_watch_is_a_fault_and_never_a_busy_loop(play, name):
+    answer, cause, pause = BAD_ANSWERS[name]
+    watcher, sink, seen = play(listing(5, "a"), *[answer] * 4, relist=listing(5, "a"))
+    watches = [each for each in seen if each.what != "list"]
+    assert set(watcher.errors) == ({cause} if cause else set())
+    assert all(later.time - earlier.time > pause - 0.001 for earlier, later in pairwise(watches))
+    # Lists succeed all the while, and must not make the watch look up.
+    assert ([each.up for each in watches[2:]], sink.names) == ([False] * 3, {"a"})
 
 
 def test_everything_is_listed_again_within_ten_timeouts(play):

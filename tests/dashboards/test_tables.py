@@ -42,7 +42,8 @@ HEADINGS = {
     "Components": "state,name,available,reason,cluster",
     "Firing alerts": "severity,alert,firing,cluster",
     "What cannot be read": "fault,cluster,exporter,system,resource,cause",
-    "Links": "cluster,reach,send,hold,match,data,binding",
+    "Problems": "reason,subject,namespace,cluster,system",
+    "Path of a request": "cluster,reachable,covered,enforced,matches,data,binding",
     "Webhooks": "role,reachable,registered,Ready,CA expires in,cluster",
     "Violations": "violations,action,name,kind,cluster",
     "Members that hold one back": "available,member,of,namespace,cluster",
@@ -58,7 +59,15 @@ HEADINGS = {
 MATRICES = ("overview/Clusters", "gatekeeper/Policies by replica")
 
 
-@pytest.mark.parametrize("name", TABLES)
+# The fleet's one problem is Kanister's.
+EMPTY = {name for name in TABLES if re.fullmatch("(?!overview|kanister).*/Problems", name)}
+
+
+def test_a_problem_shows_on_no_other_systems_dashboard(tables):
+    assert [tables[name].rows() for name in EMPTY] == [[]] * 5
+
+
+@pytest.mark.parametrize("name", sorted(TABLES.keys() - EMPTY))
 def test_a_table_has_its_headings_fits_its_panel_and_cuts_no_name(tables, name):
     table, panel = tables[name], TABLES[name]
     assert name in MATRICES or ",".join(table.headings) == HEADINGS[panel["title"]]
@@ -109,11 +118,18 @@ FIRST_ROWS = {
         [("watch down [red]", WEST, "10.8.1.2:10074", "kudo", "instances", "forbidden")],
     ),
     "overview/Clusters": (
-        ("cluster", "kudo", "mco"),
-        [(WEST, "STALE [red]", "converged [green]"), (EAST, "failed [red]", "degraded [orange]")],
+        ("cluster", "kanister", "kudo", "mco"),
+        [
+            (EAST, "PROBLEM [red]", "failed [red]", "degraded [orange]"),
+            (WEST, "converged [green]", "STALE [red]", "converged [green]"),
+        ],
     ),
-    "gatekeeper/Links": (
-        ("cluster", "reach", "send", "hold"),
+    "overview/Problems": (
+        ("reason", "namespace", "cluster"),
+        [("BackupOverdue [red]", "kanister", EAST)],
+    ),
+    "gatekeeper/Path of a request": (
+        ("cluster", "reachable", "covered", "enforced"),
         [(EAST, "ok [green]", "1 [red]", "2 [red]"), (WEST, *["ok [green]"] * 3)],
     ),
     "gatekeeper/Webhooks": (("reachable", "Ready", "CA expires in"), [("yes [green]", "3", "-")]),
@@ -267,10 +283,10 @@ def test_with_no_ready_webhook_nothing_is_green_and_no_cluster_label_is_needed(t
     items = [i for i in gatekeeper_fleet() if not i["metadata"]["name"].startswith("webhook-")]
     items.append(make.constraint("NeedsLabel", "owner", EVERYONE[:1]))
     health = Health(installed={"gatekeeper": True, "kudo": False})
-    names = ["gatekeeper/Policies by replica", "gatekeeper/Links", "overview/Clusters"]
+    names = ["gatekeeper/Policies by replica", "gatekeeper/Path of a request", "overview/Clusters"]
     with exporting(items, health) as address, Prometheus(tmp_path, [job(address)]) as running:
         eventually(lambda: running.query("convergence_discovery_up"))
         matrix, links, clusters = shown(running, names).values()
     assert set(matrix.rows("no Ready webhook")) == {("NO [red]",)}
-    assert links.rows("cluster", "reach") == [("-", "2 [red]")]
+    assert links.rows("cluster", "reachable") == [("-", "2 [red]")]
     assert clusters.rows("gatekeeper", "kudo") == [("failed [red]", "not installed")]

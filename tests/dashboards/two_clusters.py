@@ -5,18 +5,17 @@ import threading
 import time
 from dataclasses import replace
 
-from exporter.model.health import WatchHealth
 from exporter.systems.custom import KINDS
 from exporter.web import Access, Routes, Server
 from tests.alerts.promtool import GROUPS, HEALTHY, hurried_rules
-from tests.support import load
+from tests.support import load, watch_of
 from tools.rig.fleet import fleet
 from tools.rig.monitoring import Prometheus, job
 from tools.rig.process import eventually
 
 EAST, WEST = "prod-eu-west-1", "prod-us-east-2"
 POD_HASHES = {EAST: "7d9f8c6b54", WEST: "5c4b7d9f86"}
-_FORBIDDEN = WatchHealth("kudo", "kudo.dev", "instances", up=False, errors={"forbidden": 3})
+_FORBIDDEN = watch_of("kudo", "instances", up=False, errors={"forbidden": 3})
 ONE_WATCH_DOWN = replace(HEALTHY, watches=[*HEALTHY.watches, _FORBIDDEN])
 
 

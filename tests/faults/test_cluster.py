@@ -20,7 +20,7 @@ from tools.rig.relay import Forged
 
 GATEKEEPER = "--system=gatekeeper"
 EVERYTHING_BUT_PODS = [(each["spec"]["group"], "*") for each in CRDS["gatekeeper"] + CRDS["seldon"]]
-EVERYTHING_BUT_PODS.append(("admissionregistration.k8s.io", "*"))
+EVERYTHING_BUT_PODS += [("admissionregistration.k8s.io", "*"), ("", "services"), ("", "namespaces")]
 
 
 def test_a_crd_is_created_changed_versioned_and_deleted_ten_times(cluster, kubeconfig, serve):
@@ -124,7 +124,7 @@ def test_without_aggregated_discovery_and_with_one_group_failing(
 
 
 def test_a_resource_is_forbidden_then_granted_then_forbidden(cluster, kubeconfig, serve):
-    flags = (GATEKEEPER, SELDON)
+    flags = (GATEKEEPER, SELDON, "--skip=controllers", "--skip=probe")
     cluster.grant("reader", EVERYTHING_BUT_PODS)
     cluster.replay([*gatekeeper_fleet(), make.model("ml/a", 1, 1)])
     exporter = serve(kubeconfig, *flags, "--watch.timeout=2s").ready()
@@ -173,7 +173,7 @@ from exporter.store import Feed
 
 apply = Feed.apply
 def dying(self, item, *, deleted):
-    if b"poison" in bytes(item):
+    if "poison" in repr(item):
         raise %s
     apply(self, item, deleted=deleted)
 Feed.apply = dying

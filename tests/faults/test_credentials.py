@@ -16,13 +16,13 @@ import psutil
 import pytest
 
 from exporter.cluster.auth.credentials import Credentials
-from exporter.cluster.auth.errors import CredentialsError
 from exporter.cluster.auth.kubeconfig import load_context
 from exporter.cluster.connection import Connection
 from exporter.cluster.errors import ClusterError
 from exporter.demo import objects as make
 from exporter.model import limits
 from tests.faults.healing import MODELS, SELDON, assert_heals, models_down, status
+from tests.tables import controllers
 from tools.rig.exporter import run
 from tools.rig.process import eventually
 from tools.rig.relay import Forged
@@ -41,7 +41,7 @@ esac
 
 @pytest.fixture(autouse=True)
 def model(cluster):
-    cluster.create(make.model("ml/a", 1, 1))
+    cluster.replay([make.model("ml/a", 1, 1), controllers.operator(2)])
 
 
 class Plugin:
@@ -142,7 +142,7 @@ def test_a_plugin_that_hangs_is_ended_at_its_limit(cluster, plugin, tmp_path, mo
     plugin.answers("hang")
     config = cluster.server.kubeconfig(tmp_path / "k", plugin.user)
     credentials = Credentials(partial(load_context, str(config), None))
-    with pytest.raises(CredentialsError, match="limit of 1 s"):
+    with pytest.raises(ClusterError, match="limit of 1 s"):
         get_models(credentials)
     eventually(lambda: has_ended(plugin.child()))
     plugin.answers(token=cluster.server.tokens["reader"])

@@ -16,8 +16,6 @@ from tools.rig.process import eventually
 from tools.rig.relay import Forged
 
 HTML = b"<html><body>Please sign in</body></html>\n"
-INTERNAL_ERROR = json.dumps({"type": "ERROR", "object": status(500)}).encode() + b"\n"
-EXPIRED = json.dumps({"type": "ERROR", "object": status(410)}).encode() + b"\n"
 
 
 @pytest.fixture
@@ -100,24 +98,9 @@ def test_no_scrape_sees_half_a_relist_and_an_expired_page_starts_it_again(
     assert "inconsistent" not in [each.query.get("continue") for each in relay.requests]
 
 
-BAD_ANSWERS = {
-    "429": (Forged(429, headers={"Retry-After": "2"}), "throttled", 2),
-    "500": (Forged(500, [json.dumps(status(500)).encode()]), "server", 1),
-    "ERROR event": (Forged(chunks=[INTERNAL_ERROR]), "server", 1),
-    "410 for ever": (Forged(chunks=[EXPIRED]), None, 1),
-    "instant empty close": (Forged(), "protocol", 1),
-    "cut line": (Forged(chunks=[b'{"type": "ADDED", "obj'], cut=True), "cut", 1),
-    "garbled line": (Forged(chunks=[b"\xff\x00 nonsense\n"]), "protocol", 1),
-    "event with no name": (Forged(chunks=[b'{"type": "DELETED", "object": {}}\n']), "protocol", 1),
-    "HTML as 200": (Forged(chunks=[HTML]), "protocol", 1),
-    "HTML as 502": (Forged(502, [HTML]), "server", 1),
-    "redirect": (Forged(302, headers={"Location": "/login"}), "protocol", 1),
-}
-
-
-@pytest.mark.parametrize("name", BAD_ANSWERS)
-def test_a_bad_answer_to_every_watch_backs_off(cluster, kubeconfig, relay, exporter, name):
-    answer, cause, pace = BAD_ANSWERS[name]
+def test_a_bad_answer_to_every_watch_backs_off(cluster, kubeconfig, relay, exporter):
+    """The watcher's own tests have the other bad answers. A cut line needs a real connection."""
+    answer = Forged(chunks=[b'{"type": "ADDED", "obj'], cut=True)
     relay.intercept = lambda request: (
         answer if request.is_watch and request.path == MODELS else None
     )
@@ -133,9 +116,9 @@ def test_a_bad_answer_to_every_watch_backs_off(cluster, kubeconfig, relay, expor
 
     eventually(tried_twice)
     times = [each.time for each in relay.requests if each.path == MODELS]
-    assert min(later - earlier for earlier, later in itertools.pairwise(times)) > pace * 0.9
+    assert min(later - earlier for earlier, later in itertools.pairwise(times)) > 0.9
     causes = exporter.scrape().labels("watch_errors_total", "cause", resource="models")
-    assert set(causes) == {"cut", cause or "cut"}
+    assert set(causes) == {"cut"}
     assert exporter.log.count("cannot read models") <= 2
     relay.mend()
     change_everything(cluster)

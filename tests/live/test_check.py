@@ -10,6 +10,7 @@ from pathlib import Path
 
 from exporter.demo import objects as make
 from tests.support import EVERYONE, edit, gatekeeper_fleet
+from tests.tables import controllers
 from tests.tables import gatekeeper as gk
 from tools.rig.crds import constraint_crd
 from tools.rig.exporter import COMMAND, run
@@ -17,14 +18,16 @@ from tools.rig.process import clean_environment, eventually
 from tools.rig.relay import Forged
 from tools.setup.programs import program
 
+OPERATORS = [controllers.GATEKEEPER, controllers.operator(2)]
+
 
 def test_it_lists_once_and_never_watches(cluster, relay, relayed):
     assert "nothing to judge" in run("check", "--kubeconfig", relayed).stderr
-    cluster.create(make.model("ml/a", 1, 2))
+    cluster.replay([make.model("ml/a", 1, 2), controllers.operator(2)])
     relay.requests.clear()
     result = run("check", "--kubeconfig", relayed)
     assert result.returncode == 1
-    assert result.stdout.splitlines()[-1] == "0 of 1 object converged; 1 progressing"
+    assert result.stdout.splitlines()[-1] == "1 of 2 objects converged; 1 progressing"
     assert not any(request.is_watch for request in relay.requests)
 
 
@@ -38,9 +41,11 @@ def test_a_resource_that_may_not_be_listed_fails_the_check_even_with_nothing_els
 
 
 def test_wait_blocks_until_a_policy_of_a_new_kind_is_on_every_replica(cluster, kubeconfig):
-    cluster.replay([*gatekeeper_fleet(), make.model("ml/unrelated", 0, 1, "ModelFailed")])
+    cluster.replay(
+        [*gatekeeper_fleet(), *OPERATORS, make.model("ml/unrelated", 0, 1, "ModelFailed")]
+    )
     ours, terminal = pty.openpty()
-    command = [*COMMAND, "check", f"--kubeconfig={kubeconfig}", "--wait=2m", "k8spolicies/owner"]
+    command = [*COMMAND, "check", f"--kubeconfig={kubeconfig}", "--wait=1m", "k8spolicies/owner"]
     environment = clean_environment() | {"COLUMNS": "200"}
 
     def shows(text):
@@ -76,7 +81,7 @@ def test_wait_says_what_is_missing_when_time_is_up(cluster, kubeconfig):
 
 
 def test_manifests_that_kubectl_refused_fail_the_gate(cluster, kubeconfig):
-    cluster.replay([*gatekeeper_fleet(), gk.HELD, make.model("ml/a", 1, 1)])
+    cluster.replay([*gatekeeper_fleet(), *OPERATORS, gk.HELD, make.model("ml/a", 1, 1)])
 
     def gate(*manifests):
         arguments = ("--kubeconfig", kubeconfig, "--wait=4s", "-m-")
@@ -107,7 +112,9 @@ def test_a_manifest_with_no_namespace_takes_the_contexts_and_needs_only_a_role(c
 
 
 def test_wait_does_not_pass_on_a_frozen_pods_watch(cluster, relay, relayed):
-    cluster.replay([*gatekeeper_fleet(), make.constraint("NeedsLabel", "p", EVERYONE[:-1])])
+    cluster.replay(
+        [*gatekeeper_fleet(), *OPERATORS, make.constraint("NeedsLabel", "p", EVERYONE[:-1])]
+    )
 
     def is_pods_watch(request):
         return request.is_watch and request.path.endswith("/pods")
@@ -153,9 +160,35 @@ def test_it_says_why_a_named_object_was_not_read_and_reads_no_other_system(clust
 
 
 def test_it_works_as_a_kubectl_plugin(cluster, kubeconfig):
-    cluster.create(make.model("ml/a", 1, 1))
+    cluster.replay([make.model("ml/a", 1, 1), *OPERATORS])
     environment = clean_environment() | {"PATH": str(Path(sys.executable).parent)}
     for words in (["check", "Model/a"], ["Model/a"]):
         command = [program("kubectl"), "convergence", *words, "--kubeconfig", kubeconfig]
         printed = subprocess.check_output(command, env=environment, text=True)
         assert printed.endswith("1 of 1 object converged\n")
+
+
+def test_a_named_deployment_reads_nothing_but_deployments(cluster, relay, relayed):
+    dead = make.workload(
+        "Deployment", "gatekeeper-system/audit", "gatekeeper.sh/operation=audit", 0, 0
+    )
+    cluster.replay([*gatekeeper_fleet(), dead, make.workload("Deployment", "shop/x")])
+    result = run("check", "--kubeconfig", relayed, "Deployment/x")
+    assert (result.returncode, result.stderr) == (0, "")
+    lists = {each.path.rpartition("/")[2] for each in relay.requests if "limit" in each.query}
+    assert lists == {"deployments"}
+    assert "ControllerDown" in run("check", "--kubeconfig", relayed, "Deployment/audit").stdout
+
+
+def test_systems_that_need_one_resource_share_its_watch(cluster, relay, relayed, serve):
+    web = make.workload("Deployment", "ml/web")
+    cluster.replay([make.model("ml/a", 1, 1), web])
+    exporter = serve(relayed, "--kind=deployments.apps").ready()
+    for label, systems in (("v2-controller-manager", ["custom", "seldon"]), (None, ["custom"])):
+        cluster.request(
+            "PATCH", cluster.path(web), {"metadata": {"labels": {"control-plane": label}}}
+        )
+        eventually(lambda s=systems: exporter.scrape().labels("state", "system", name="web") == s)
+    watched = [each.path for each in relay.requests if each.is_watch]
+    assert watched.count("/apis/apps/v1/deployments") == 1
+    assert sum(path.endswith("/mutatingwebhookconfigurations") for path in watched) == 1

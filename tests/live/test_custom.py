@@ -38,7 +38,7 @@ def test_kinds_come_and_go_and_two_of_one_name_are_judged_apart(
     cluster, install, kubeconfig, serve
 ):
     exporter = serve(kubeconfig, "--system=custom", "--kind=*.example.com", "-n", "shop").ready()
-    assert "no other kind with a status under example.com" in exporter.get("/").text
+    assert "serves no kind under example.com" in exporter.get("/").text
     install(NAMESAKES)
     cluster.create(with_ready("db.example.com/v1", "shop/main", False))
     cluster.create(with_ready("db.example.com/v1", "other/main", True))
@@ -85,4 +85,4 @@ def test_a_dump_gives_the_clusters_verdicts_by_a_rule(cluster, install, kubeconf
     live = run("check", "--kubeconfig", kubeconfig, *flags).stdout
     assert "25%" in live
     assert run("check", "-f", file, *flags).stdout == live
-    assert "also holds Database.example.com: give --kind" in run("check", "-f", file).stderr
+    assert run("check", "-f", file).stdout == live

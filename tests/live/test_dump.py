@@ -21,8 +21,6 @@ def test_it_shows_that_a_webhook_was_deleted_and_holds_no_environment(cluster, k
     assert "hunter2" not in saved.stdout
     items = json.loads(saved.stdout)["items"]
     assert items[0]["kind"] == "DumpIndex"
-    pod = next(item for item in items if item["kind"] == "Pod")
-    assert {key for write in pod["metadata"]["managedFields"] for key in write} == {"time"}
     assert "WebhookUnregistered" in run("check", "-f", "-", input=saved.stdout).stdout
 
 

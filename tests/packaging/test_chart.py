@@ -137,13 +137,26 @@ def test_rbac_is_the_least_for_what_was_chosen(render):
     ]
 
 
-def test_the_probes_role_is_granted_only_when_it_is_on(render):
-    assert "Role" not in render({})
+def test_the_probes_role_and_policy_come_unless_it_is_skipped(render):
+    probing = {"Role", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}
+    made = render({})
+    assert (made["Role"][0]["metadata"]["namespace"], probing - made.keys()) == ("default", set())
+    assert not probing & render({"skip": ["probe"]}).keys()
     (role,) = render({"gatekeeper": {"probe": "shop"}})["Role"]
     assert role["metadata"]["namespace"] == "shop"
     assert [(rule["resourceNames"], rule["verbs"]) for rule in role["rules"]] == [
         (["convergence-probe"], ["create", "patch"])
     ]
+
+
+def test_a_skipped_check_is_not_granted_and_an_address_opens_the_page(render):
+    def granted(made):
+        return {name for rule in made["ClusterRole"][0]["rules"] for name in rule["resources"]}
+
+    usual, made = render({}), render({"skip": ["services"], "externalUrl": "https://c.example"})
+    assert granted(usual) - granted(made) == {"services"}
+    before, after = (set(container(each["Deployment"][0])["args"]) for each in (usual, made))
+    assert after - before == {"--skip=services", "--web.public-page"}
 
 
 def test_a_packaged_chart_holds_the_repositorys_own_rules_and_dashboards(helm, render, tmp_path):

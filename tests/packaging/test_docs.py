@@ -9,7 +9,7 @@ import pytest
 from exporter.cli import command
 from exporter.demo.story import scene
 from exporter.model import State, limits
-from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
+from exporter.model.families import COMMON_FAMILIES
 from exporter.systems import SYSTEMS
 from exporter.web import own_metrics
 from tests.alerts.promtool import ALERTS, RULE_FILES, RULES
@@ -30,7 +30,7 @@ def test_generated_files_are_current():
 
 
 def test_every_metric_name_exists():
-    families = [STATE, PROGRESS, OBJECTS, IGNORED, LABELS, *own_metrics.FAMILIES]
+    families = [*COMMON_FAMILIES, *own_metrics.FAMILIES]
     families += [family for system in SYSTEMS.values() for family in system.families]
     declared = {family.name for family in families} | {r["record"] for r in RULES if "record" in r}
     files = [*DOCS, *RULE_FILES, *ROOT.glob("dashboards/*"), *ROOT.glob("charts/*/values.yaml")]
@@ -40,14 +40,19 @@ def test_every_metric_name_exists():
     assert used == declared
 
 
+def anchors_of(path):
+    """As GitHub makes them of headings."""
+    headings = re.findall(r"^#+ (.+)", path.read_text().lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("file", DOCS, ids=lambda file: file.name)
 def test_links_lead_somewhere(file):
     broken = []
-    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", file.read_text()):
-        path = file.parent / target
-        heading = f"# {anchor.replace('-', ' ')}\n"
-        if not path.exists() or (anchor and heading not in path.read_text().lower()):
-            broken.append(target)
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", file.read_text()):
+        path = file.parent / target if target else file
+        if not path.exists() or (anchor and anchor not in anchors_of(path)):
+            broken.append(f"{target}#{anchor}")
     assert broken == []
 
 
@@ -69,7 +74,7 @@ def test_the_docs_the_cases_and_the_source_have_the_same_rows(system):
         (node.func.id, node.args[0].value)
         for file in (
             *ROOT.glob(f"exporter/systems/{system}/*.py"),
-            *ROOT.glob(f"exporter/kube/{system}.py"),
+            *[ROOT / "exporter/kube/workloads.py"] * (system == "controllers"),
         )
         for node in ast.walk(ast.parse(file.read_text()))
         if isinstance(node, ast.Call)
@@ -79,14 +84,20 @@ def test_the_docs_the_cases_and_the_source_have_the_same_rows(system):
     assert set() < written - {("unknown", "InternalError")} <= documented
 
 
-def test_every_flag_and_limit_is_documented():
+def test_every_flag_is_documented():
     everything = "".join(file.read_text() for file in DOCS)
     flags = {name for each in command.commands.values() for p in each.params for name in p.opts}
     assert [name for name in flags if name.startswith("--") and f"`{name}`" not in everything] == []
-    for name, value in vars(limits).items():
-        if name.isupper() and name != "MIB":
-            spelled = f"{value // limits.MIB:,} MiB" if value % limits.MIB == 0 else f"{value:,}"
-            assert f" {spelled} " in doc("limits"), name
+
+
+def test_each_limit_is_documented_in_a_row_of_its_own():
+    rows = re.findall(r"^\| [^|]+ \| ([^|]+) \| `(\w+)` \|", doc("limits"), re.MULTILINE)
+    documented = {
+        name: int(re.match(r"[\d,]+", text)[0].replace(",", ""))
+        * (limits.MIB if "MiB" in text else 1)
+        for text, name in rows
+    }
+    assert documented == {k: v for k, v in vars(limits).items() if k.isupper() and k != "MIB"}
 
 
 def test_the_readme_shows_what_check_prints(tmp_path):

@@ -2,7 +2,8 @@ import json
 
 import msgspec
 
-from exporter.store import Stream
+from exporter.model import DryRun
+from exporter.model.resources import Stream
 from tests.support import new_store
 
 
@@ -22,16 +23,24 @@ class Fed:
         self.store, self.feeds = store or new_store(), {}
         kinds = {key_of(item)[:2] for item in items}
         for system in self.store.systems:
-            resources = [r for r in system.resources(self.store.settings) if not r.dry_run]
+            resources = [
+                r for r in system.reads.needed(self.store.settings) if not isinstance(r, DryRun)
+            ]
             streams = [Stream(r, k, k) for r in resources for g, k in kinds if r.covers(g, k)]
             for stream, feed in self.store.set_streams(system, streams).items():
-                self.feeds[stream.resource.group, stream.kind] = feed
+                self.feeds.setdefault((stream.resource.group, stream.kind), []).append(feed)
         if listed:
             self.relist([])
 
     def relist(self, items, kinds=None):
         for kind in kinds or self.feeds:
-            self.feeds[kind].relist([raw(item) for item in items if key_of(item)[:2] == kind])
+            for feed in self.feeds[kind]:
+                feed.replace(self._decoded(feed, [i for i in items if key_of(i)[:2] == kind]))
 
-    def apply(self, item, deleted=False):
-        self.feeds[key_of(item)[:2]].apply(raw(item), deleted=deleted)
+    def apply(self, item, deleted=False, kind=None):
+        for feed in self.feeds[kind or key_of(item)[:2]]:
+            feed.apply(feed.decode(raw(item)), deleted=deleted)
+
+    @staticmethod
+    def _decoded(feed, items):
+        return [feed.decode(raw(item)) for item in items]

@@ -12,9 +12,9 @@ from exporter.check.selection import Selection
 from exporter.check.targets import parse_targets
 from exporter.demo import objects as make
 from exporter.kube.conditions import Conditions
-from exporter.model.health import Health
-from exporter.store import Store, Stream
-from exporter.systems import SYSTEMS, build_systems
+from exporter.model.health import Health, WatchHealth
+from exporter.model.resources import Stream
+from exporter.store import Store
 from exporter.web.filters import Filter
 from tests.store.fed import Fed
 from tests.support import edit, scrape, verdict_of
@@ -40,7 +40,7 @@ def by_readiness(subject, view):
 
 
 def fed_with(items, judged, labels=(), **declared):
-    system = model.System("own", "Own", judged, **declared)
+    system = model.System("own", "Own", model.Reads(judged), **declared)
     fed = Fed(items, Store([system], model.Settings(), labels))
     fed.relist(items)
     return fed
@@ -90,8 +90,10 @@ def test_one_kind_in_two_groups_is_judged_apart():
     fed = fed_with(items, dict.fromkeys((CLUSTERS, others), by_readiness))
     states = {labels["kind"]: labels["state"] for labels, _ in scrape(fed.store).select("state")}
     assert states == {"Cluster.db.example": "failed", "Cluster.mesh.example": "converged"}
+    streams = fed.store.streams(fed.store.systems[0])
+    health = Health(watches=[WatchHealth("own", stream, judged=True) for stream in streams])
     for name, count in (("cluster/main", 2), ("clusters.db.example/main", 1)):
-        assert len(assess(fed.store, Selection(parse_targets(name)), Health()).rows) == count
+        assert len(assess(fed.store, Selection(parse_targets(name)), health).answer.rows) == count
     fed.apply(items[1], deleted=True)
     assert verdict_of(fed.store, "main").state == "failed"
 
@@ -109,7 +111,7 @@ def test_an_overview_is_kept_until_what_it_read_changes_or_its_time_comes():
     def overview(view):
         names = (each.metadata.name for each in view.all(CLUSTERS))
         parts = [model.Part(None, (name,)) for name in sorted(names)]
-        return model.Section("Clusters", ("Name",), parts, "late" * view.has_passed(100))
+        return model.Section("late" * view.has_passed(100), ("Name",), parts)
 
     fed = fed_with(
         [cluster("a")],
@@ -124,8 +126,8 @@ def test_an_overview_is_kept_until_what_it_read_changes_or_its_time_comes():
 
     assert at(0) is at(99)
     fed.apply(cluster("b"))
-    assert ([part.cells for part in at(99).parts], at(99).alarm) == ([("a",), ("b",)], "")
-    assert at(100).alarm == "late"
+    assert ([part.cells for part in at(99).parts], at(99).title) == ([("a",), ("b",)], "")
+    assert at(100).title == "late"
 
 
 def test_keywords_that_raise_cost_no_object_its_place_in_a_search():
@@ -168,7 +170,7 @@ def test_an_undeclared_sample_in_a_summary_is_an_error_too():
     fed = fed_with(
         [cluster("a")], {CLUSTERS: by_readiness}, summarize=lambda _: model.Summary([SIZE(1)])
     )
-    assert "convergence_own_size is not among" in fed.store.answer().warnings[0]
+    assert "convergence_own_size is not among" in fed.store.answer().problems[0].detail
 
 
 @pytest.mark.parametrize(
@@ -197,29 +199,16 @@ def test_a_shape_chooses_the_metadata_that_is_kept(asked, kept):
     assert (sorted(found.labels), sorted(found.annotations or ()), owners) == kept
 
 
-def test_a_system_is_built_from_the_settings(monkeypatch):
-    groups = model.Option("--own.group", (), "", "namespace")
-
-    def build(system, settings):
-        judged = {replace(CLUSTERS, group=group): by_readiness for group in settings[groups]}
-        return replace(system, judged=judged) if judged else None
-
-    monkeypatch.setitem(SYSTEMS, "own", model.System("own", "Own", {}, build=build))
-    assert build_systems(model.Settings(), ["own"]) == []
-    (built,) = build_systems(model.Settings({groups: ("a", "b")}), ["own"])
-    assert [resource.group for resource in built.judged] == ["a", "b"]
-
-
 def test_the_work_of_the_first_lists_is_linear_in_kinds():
     def calls(kinds):
         resource = replace(CLUSTERS, kinds={})
-        system = model.System("own", "Own", {resource: by_readiness})
+        system = model.System("own", "Own", model.Reads({resource: by_readiness}))
         store, events = Store([system], model.Settings()), []
         feeds = store.set_streams(system, [Stream(resource, f"K{n}", "ks") for n in range(kinds)])
         sys.setprofile(lambda *_: events.append(1))
         try:
             for feed in feeds.values():
-                feed.load([Cluster(metadata=model.Metadata("c"))])
+                feed.replace([Cluster(metadata=model.Metadata("c"))])
         finally:
             sys.setprofile(None)
         assert len(store.answer().rows) == kinds

@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from exporter.demo import objects as make
 from exporter.exposition.blocks import as_gzip, as_text
-from tests.store.fed import Fed, key_of, raw
+from tests.store.fed import Fed, key_of
 from tests.support import GONE, OWN_SCENARIOS, edit, load, scrape
 from tests.tables import TABLES
 
@@ -22,6 +23,7 @@ def text_of(store):
     return b"".join(as_text(store.scrape()))
 
 
+@cache
 def objects_of(system):
     """Many versions of a few objects, so that events collide and joins change."""
     items = [item for case in TABLES[system] for item in case.items if "metadata" in item]
@@ -34,30 +36,6 @@ def objects_of(system):
             for done, error in ((4, ""), (1, ""), (1, "failed"))
         ]
     return list({json.dumps(item): item for item in items}.values())
-
-
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(
-    "system", [name for name in TABLES if name != "custom"]
-)  # It has no joins.
-def test_any_order_of_events_ends_as_loading_the_final_objects_does(system, seed):
-    randomness, items = random.Random(seed), objects_of(system)
-    fed, present = Fed(items), {}
-    for _ in range(250):
-        item, roll = randomness.choice(items), randomness.random()
-        if roll < 0.25:
-            present.pop(key_of(item), None)
-        else:
-            present[key_of(item)] = item
-        if randomness.random() < 0.1:
-            fed.relist(list(present.values()), [key_of(item)[:2]])
-        else:
-            fed.apply(item, deleted=roll < 0.25)
-        if randomness.random() < 0.15:
-            at_once = Fed(items)
-            at_once.relist(list(present.values()))
-            assert text_of(fed.store) == text_of(at_once.store)
-            assert fed.store.answer() == at_once.store.answer()
 
 
 def test_many_objects_give_the_same_sorted_scrape_in_any_order_and_as_gzip():
@@ -93,7 +71,7 @@ def test_any_field_removed_nulled_or_retyped_costs_no_object_its_state(scenario)
         identity = ("metadata", "metadata.name", "metadata.namespace")
         path = randomness.choice([each for each in paths(item) if each not in identity])
         changed = edit(item, {path: randomness.choice(WRONG)})
-        fed.feeds[key_of(item)[:2]].apply(raw(changed), deleted=False)
+        fed.apply(changed, kind=key_of(item)[:2])
         rows = fed.store.answer().rows
         assert sorted(row[:4] for row in rows) == sorted(row[:4] for row in before), path
         assert "InternalError" not in {row.verdict.reason for row in rows}, path

@@ -31,7 +31,10 @@ def spied(name, items, fail_on=None):
 
         return judging
 
-    system = replace(SYSTEMS[name], judged={r: spy(j) for r, j in SYSTEMS[name].judged.items()})
+    reads = SYSTEMS[name].reads
+    system = replace(
+        SYSTEMS[name], reads=replace(reads, judged={r: spy(j) for r, j in reads.judged.items()})
+    )
     fed = Fed(items, Store([system], Settings()))
     fed.relist(items)
     fed.store.scrape()
@@ -113,10 +116,10 @@ def test_a_system_shows_nothing_until_each_resource_was_listed_or_failed():
     fed = Fed(items, listed=False)
     fed.relist(items, [kind for kind in fed.feeds if kind != ("", "Pod")])
     assert scrape(fed.store).labels("state", "name") == ["a"]
-    assert not fed.store.settled
-    fed.feeds["", "Pod"].fail()
+    assert not fed.store.has_synced
+    fed.feeds["", "Pod"][0].fail()
     assert verdict_of(fed.store, "p").reason == "ReplicasUnreadable"
-    assert fed.store.settled
+    assert fed.store.has_synced
 
 
 def test_a_kind_that_appears_later_does_not_hide_the_rest():
@@ -138,7 +141,8 @@ def test_a_relist_shows_whole_or_not_at_all():
         raise ConnectionError
 
     with pytest.raises(ConnectionError):
-        fed.feeds[key_of(old)[:2]].relist(pages())
+        (feed,) = fed.feeds[key_of(old)[:2]]
+        feed.replace(map(feed.decode, pages()))
     assert scrape(fed.store).labels("state", "name") == ["old"]
 
 

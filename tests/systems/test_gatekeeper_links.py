@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 import pytest
 
 from exporter.demo import objects as make
-from exporter.model import Settings
-from exporter.model.shapes import DryRunReply, Metadata
-from exporter.store import Store, Stream
+from exporter.kube.namespaces import NameIndex
+from exporter.model import DryRunReply, Metadata, Settings
+from exporter.model.resources import Stream
+from exporter.store import Store
 from exporter.systems import SYSTEMS, build_systems
-from exporter.systems.gatekeeper.resources import PROBE, PROBE_NAMESPACE
+from exporter.systems.gatekeeper.probe import PROBE
 from tests.store.fed import Fed
 from tests.support import EVERYONE, GONE, edit, load, recording, scrape, verdict_of
 from tests.tables import gatekeeper as gk
@@ -57,7 +58,10 @@ def test_a_change_to_a_namespace_or_a_service_judges_again_only_what_read_it():
     def noting(judge):
         return lambda policy, view: judged.append(policy.metadata.name) or judge(policy, view)
 
-    system = replace(system, judged={r: noting(judge) for r, judge in system.judged.items()})
+    system = replace(
+        system,
+        reads=replace(system.reads, judged={r: noting(j) for r, j in system.reads.judged.items()}),
+    )
     everywhere = make.constraint("NeedsLabel", "everywhere", EVERYONE)
     items = objects_of(links.cluster({"namespaceSelector": links.SKIP_EXEMPT}))
     items += [links.IN_PAYMENTS, everywhere, gk.MUTATOR]
@@ -95,20 +99,54 @@ FAILED = 'Internal error occurred: failed calling webhook "validating.gatekeeper
         (201, "", NO_CONDITIONS | {"objectSelector": {"matchLabels": {"a": "b"}}}, [], None),
         (201, "", NO_CONDITIONS | {"rules.0.apiGroups": [""]}, [], None),
         (201, "", NO_CONDITIONS | {"namespaceSelector": links.SKIP_EXEMPT}, [], None),
-        (201, "", NO_CONDITIONS, [links.excluding("pay*")], None),
+        (201, "", NO_CONDITIONS, [links.excluding("pay*")], 0),
+        (201, "", NO_CONDITIONS | {"objectSelector": links.SKIP_EXEMPT}, [], 0),
     ],
 )
 def test_what_each_reply_to_the_probe_proves(code, message, hook, others, success):
-    settings = Settings({PROBE_NAMESPACE: "payments"})
+    settings = Settings()
     store = Store(build_systems(settings, ["gatekeeper"]), settings)
     items = [gk.HELD, gk.MUTATOR, *objects_of(links.cluster(hook)), *others]
     fed = Fed(items, store, listed=False)
-    probe = Stream(PROBE, "Config", "configs", "payments")
-    streams = [feed.stream for feed in fed.feeds.values()]
-    reply = DryRunReply(metadata=Metadata(name="convergence-probe"), code=code, message=message)
-    store.set_streams(store.systems[0], [*streams, probe])[probe].load([reply])
+    probe = Stream(PROBE, "Config", "configs")
+    streams = [feed.stream for feeds in fed.feeds.values() for feed in feeds]
+    reply = DryRunReply(
+        metadata=Metadata("convergence-probe", "payments"), code=code, message=message
+    )
+    store.set_streams(store.systems[0], [*streams, probe])[probe].replace([reply])
     fed.relist(items)
     assert scrape(store).value("gatekeeper_probe_success") == success
     assert verdict_of(store, "p").reason == ("WebhookUnreachable" if success == 0 else "Enforced")
     assert verdict_of(store, "m").reason == "Enforced"
-    assert ("proves nothing" in " ".join(store.answer().warnings)) == (success is None)
+    assert "another Service or caBundle" in verdict_of(store, "m").detail
+    assert ("delivery was not tested" in verdict_of(store, "p").detail) == (success is None)
+
+
+@pytest.mark.parametrize(
+    ("exempt", "hook", "chosen"),
+    [
+        ([], {}, ("default", "kube-system")),
+        (["default"], {}, ("kube-system",)),
+        (["default", "kube-system"], {}, ("shop",)),
+        ([], {"rules.0.apiGroups": [""]}, ()),
+    ],
+)
+def test_the_probe_goes_to_a_covered_namespace_and_default_first(exempt, hook, chosen):
+    items = [gk.HELD, *links.cluster(hook | {"namespaceSelector": links.SKIP_EXEMPT})]
+    items += map(links.namespace, ("kube-system", "gatekeeper-system"))
+    store = load([*items, *(links.namespace(name, exempt="yes") for name in exempt)])
+    assert store.dry_run_plan(store.system_named("gatekeeper"), PROBE).namespaces == chosen
+
+
+@pytest.mark.parametrize(
+    ("pattern", "names"),
+    [
+        ("a-*", "a-1 a-2x"),
+        ("*x", "a-2x bx"),
+        ("*-*", "a-1 a-2x c-"),
+        ("*", "a a-1 a-2x bx c-"),
+        ("z*", ""),
+    ],
+)
+def test_namespaces_are_found_by_pattern(pattern, names):
+    assert sorted(NameIndex(["c-", "a-2x", "a", "bx", "a-1"]).fitting(pattern)) == names.split()

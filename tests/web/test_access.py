@@ -5,14 +5,17 @@ import socket
 import ssl
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import bcrypt
 import pytest
 import requests
 import trustme
 
+from exporter.demo import objects as make
 from exporter.model import limits
 from exporter.web import Access, WebConfigError
+from exporter.web.access import is_local
 from tests.support import load, minimal_kubeconfig
 from tools.rig.monitoring import Prometheus, job
 from tools.rig.process import direct_session, eventually, free_port
@@ -172,3 +175,50 @@ def test_a_real_prometheus_needs_both_its_certificate_and_its_password(configure
 def test_what_is_not_supported_is_refused(configured, sections, cause):
     with pytest.raises(WebConfigError, match=cause):
         Access(configured(**sections))
+
+
+PAGES = ("", "api/v1/objects", "objects/seldon/Model/a", "runbooks")
+
+
+@pytest.mark.parametrize(
+    ("host", "code"),
+    [
+        *((host, 200) for host in ("localhost", "LOCALHOST.:10074", "127.0.0.1:1", "[::1]:10074")),
+        *((host, 403) for host in ("rebound.example", "localhost.example", "127.0.0.1.example")),
+        *((host, 403) for host in ("10.0.0.1", "", "[")),
+    ],
+)
+def test_with_no_login_the_pages_need_a_loopback_host(listen, host, code):
+    url, headers = listen(load([make.model("ml/a", 1, 1)])).url, {"Host": host}
+    assert {status(url + path, headers=headers) for path in PAGES} == {code}
+    assert {status(url + path, headers=headers) for path in ("metrics", "healthz", "readyz")} == {
+        200
+    }
+
+
+@pytest.mark.parametrize(
+    ("peer", "own", "expected"),
+    [
+        ("127.0.0.1", "127.0.0.1", True),
+        ("::ffff:127.0.0.1", "::ffff:127.0.0.1", True),
+        ("192.0.2.7", "192.0.2.1", False),
+        ("127.0.0.6", "192.0.2.1", False),  # as a sidecar passes on another pod's request
+    ],
+)
+def test_they_need_a_loopback_peer_too(peer, own, expected):
+    """Servers in tests bind loopback alone, so the addresses are made up."""
+    link = SimpleNamespace(getpeername=lambda: (peer, 1), getsockname=lambda: (own, 2))
+    assert is_local(link, "localhost") is expected
+
+
+def test_a_password_or_a_client_certificate_opens_them_under_any_name(listen, configured, tmp_path):
+    anywhere = {"headers": {"Host": "status.example"}}
+    server = listen(load([]), config=configured(basic_auth_users={"ann": hashed("pw")}))
+    assert status(server.url, auth=("ann", "pw"), **anywhere) == 200
+    issue(tmp_path)
+    optional = MUTUAL | {"client_auth_type": "VerifyClientCertIfGiven"}
+    server = listen(load([]), config=configured(tls_server_config=optional))
+    anywhere["verify"] = str(tmp_path / "ca.crt")
+    assert status(server.url, **anywhere) == 403
+    own = (str(tmp_path / "client.crt"), str(tmp_path / "client.key"))
+    assert status(server.url, cert=own, **anywhere) == 200

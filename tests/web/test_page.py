@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 from exporter.demo import Demo
 from exporter.demo import objects as make
 from exporter.demo.story import SCENES
-from exporter.model.health import Health, WatchHealth
+from exporter.model.health import Health
 from exporter.systems import SYSTEMS
 from tests.store.fed import Fed
-from tests.support import edit, load, scenario, verdict_of
+from tests.support import edit, load, scenario, verdict_of, watch_of
 from tests.tables import controllers, seldon
 
 
@@ -111,10 +111,8 @@ def test_it_refreshes_itself_and_says_when_a_watch_or_the_exporter_is_down(page,
     expect(page.get_by_role("alert")).to_have_count(0)
     expect(page.locator("#objects")).to_contain_text("All is well")
 
-    health[0] = Health(
-        watches=[WatchHealth("seldon", "", "pods", up=False, fault="it is forbidden")]
-    )
-    expect(page.get_by_role("alert")).to_contain_text("cannot read pods: it is forbidden")
+    health[0] = Health(watches=[watch_of("seldon", "models", up=False, fault="it is forbidden")])
+    expect(page.get_by_role("alert")).to_contain_text("models.mlops.seldon.io: it is forbidden")
     expect(page.locator("h1")).to_contain_text("not known")
     assert page.title().startswith("Stale: ")
 
@@ -202,7 +200,7 @@ def test_an_overdue_backup_is_not_all_well(page, listen):
         return [make.action_set(f"k/{name}{n}", name, time.time() - n * 86400, 4) for n in days]
 
     page.goto(listen(load(daily("archive", 0) + daily("late", 9))).url)
-    expect(page.get_by_role("alert")).to_contain_text("1 backup target is overdue")
+    expect(page.get_by_role("alert")).to_contain_text("statefulset shop/late is overdue")
     expect(page.locator("main")).not_to_contain_text("All is well")
     expect(page.locator(".parts tbody tr")).to_contain_text(
         ["late overdue 9 d 0 h ago", "archive ok"]

@@ -6,11 +6,11 @@ import re
 
 import pytest
 
-from exporter import runbooks
 from exporter.demo import Demo
 from exporter.exposition.blocks import as_text
 from exporter.model import limits
 from exporter.model.health import Health
+from exporter.systems import SYSTEMS
 from exporter.web import Routes
 from exporter.web.object_page import object_url
 from tests.support import edit, load
@@ -83,7 +83,9 @@ def test_chosen_labels_and_replicas_are_in_the_json_and_labels_on_the_page(demo)
 @pytest.mark.parametrize("system", TABLES)
 def test_every_row_of_every_table_has_a_page_with_a_runbook_that_exists(demo, system, caplog):
     anchors = set(re.findall(r'id="(\w+)"', get(demo, "/runbooks")[1]))
-    assert {alert for _, alert in runbooks.PATTERNS} <= anchors
+    assert {
+        alert for _, alert in (p for s in SYSTEMS.values() for p in s.reasons.runbooks)
+    } <= anchors
     for case in {(case.state, case.reason): case for case in TABLES[system]}.values():
         store = case.load()
         row = next(row for row in store.answer().rows if row.name == case.name)

@@ -56,10 +56,10 @@ def test_metrics_are_text_0_0_4_and_gzip_when_asked(listen, accepted, encoding):
 @pytest.mark.parametrize(
     ("sent", "code"),
     [
-        (b"GET /nowhere HTTP/1.1\r\n\r\n", 404),
-        (b"GET /../pyproject.toml HTTP/1.1\r\n\r\n", 404),
+        (b"GET /nowhere HTTP/1.1\r\nHost: localhost\r\n\r\n", 404),
+        (b"GET /../pyproject.toml HTTP/1.1\r\nHost: localhost\r\n\r\n", 404),
         (b"GET http://[ HTTP/1.1\r\n\r\n", 400),
-        (b"GET /?page=%ff&state=x&q=%00 HTTP/1.1\r\n\r\n", 200),
+        (b"GET /?page=%ff&state=x&q=%00 HTTP/1.1\r\nHost: localhost\r\n\r\n", 200),
         (b"HEAD /metrics HTTP/1.1\r\n\r\n", 200),
         (b"POST /metrics HTTP/1.1\r\n\r\n", 501),
         (b"GET / HTTP/1.1\r\n" + b"A: %b\r\n" % (b"x" * 1000) * 33, 431),
@@ -121,7 +121,7 @@ def test_at_the_limit_no_request_that_is_being_worked_on_is_dropped(listen, monk
     monkeypatch.setattr("exporter.web.server._ROOM_SECONDS", 0.5)
     monkeypatch.setattr(limits, "CONNECTIONS", 1)
     server = listen(load([]))
-    with connect(server, b"GET / HTTP/1.1\r\n\r\n") as served:
+    with connect(server, b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n") as served:
         assert entered.wait(30)
         with connect(server) as refused:
             assert refused.makefile("rb").read().endswith(b"past the limit of 1 connections\n")
@@ -148,19 +148,23 @@ def test_abandoned_pages_hold_up_no_probe_and_no_scrape(listen, monkeypatch):
     monkeypatch.setattr("exporter.web.routes.render", lambda *_, **__: bytes(release.wait(30)))
     server = listen(load([]))
     for _ in range(150):
-        connect(server, b"GET /?q=a HTTP/1.1\r\n\r\n").close()
+        connect(server, b"GET /?q=a HTTP/1.1\r\nHost: localhost\r\n\r\n").close()
     eventually(lambda: handlers() == limits.WAITING_REQUESTS)
     assert [get(server, path).status_code for path in ("healthz", "metrics", "")] == [200, 200, 503]
     release.set()
     eventually(lambda: get(server, "").ok)
 
 
-def test_it_answers_while_no_thread_can_start_and_loses_no_connection(listen, monkeypatch):
+def test_a_thread_that_cannot_start_uses_up_no_connection(listen, monkeypatch):
     server = listen(load([]))
 
-    def refuse(_):
+    def refuse(*_):
         raise RuntimeError("can't start new thread")
 
     monkeypatch.setattr(limits, "CONNECTIONS", 3)
-    monkeypatch.setattr(threading.Thread, "start", refuse)
-    assert [get(server, "healthz").status_code for _ in range(5)] == [200] * 5
+    with monkeypatch.context() as exhausted:
+        exhausted.setattr("exporter.web.server.start_daemon", refuse)
+        for _ in range(5):
+            with connect(server) as link:
+                assert link.recv(1) == b""
+    assert get(server, "healthz").ok

@@ -1,13 +1,14 @@
 """What the systems declare, written out for the docs and for the chart's RBAC."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import yaml
 
 from exporter.cluster.errors import Cause
 from exporter.kube import controllers
-from exporter.model import Family
-from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
+from exporter.model import DryRun, Family, Resource
+from exporter.model.families import COMMON_FAMILIES
 from exporter.systems import SYSTEMS
 from exporter.web import own_metrics
 
@@ -24,7 +25,9 @@ All are gauges unless they end in `_total`. The usual `process_*` metrics are se
 - No label is called `pod`, `job`, `instance`, `cluster` or `replica`, and none holds error text.
   That is on the status page and in `check`.
 - `reason` comes from the system's table. Any object can also be `unknown` with `InternalError`
-  (its verdict function raised) or `TooManySeries` (see [limits](limits.md)).
+  (its verdict function raised), `TooManySeries` (see [limits](limits.md)) or
+  [`NotChecked`](states.md#when-something-cannot-be-read). The reasons of `convergence_problem` are
+  [listed apart](states.md#problems).
 - `--object-label app.kubernetes.io/name` adds `label_app_kubernetes_io_name` to
   `convergence_labels`.
 - `cause` is one of {causes}.
@@ -35,7 +38,7 @@ A number earns a metric when a verdict rests on it, so that you can make a verdi
 
 def metrics_page() -> str:
     causes = ", ".join(f"`{cause}`" for cause in Cause if cause is not Cause.EXPIRED)
-    sections = [_section("Every object", (STATE, PROGRESS, OBJECTS, IGNORED, LABELS))]
+    sections = [_section("Every system", COMMON_FAMILIES)]
     sections += [_section("An operator's own workloads", controllers.FAMILIES)]
     for system in SYSTEMS.values():
         if own := [each for each in system.families if each not in controllers.FAMILIES]:
@@ -54,15 +57,21 @@ def _section(title: str, families: Iterable[Family]) -> str:
 
 def chart_resources() -> str:
     systems = {
-        name: [
-            {"group": resource.group, "resources": list(resource.kinds.values()) or ["*"]}
-            | ({"names": list(resource.names)} if resource.names else {})
-            | ({"within": resource.within.flag} if resource.within else {})
-            | ({"unless": resource.unless.flag} if resource.unless else {})
-            for resource in (*system.judged, *system.supporting)
-        ]
+        name: [_grant(each) for each in system.reads.resources if not isinstance(each, DryRun)]
         for name, system in SYSTEMS.items()
-        if system.judged  # The kinds of `custom` come from the chart's values.
+        if system.reads.judged  # The kinds of `custom` come from the chart's values.
     }
-    heading = "# What each system reads, and the flags that narrow it. Made by `make generate`.\n"
+    heading = "# What each system lists, and the flags that narrow it. Made by `make generate`.\n"
     return heading + yaml.safe_dump(systems, sort_keys=False)
+
+
+def _grant(resource: Resource[Any]) -> dict[str, object]:
+    scope = resource.scope
+    narrowing = {
+        "names": list(scope.names),
+        "within": scope.within and scope.within.flag,
+        "unless": scope.unless and scope.unless.flag,
+        "skip": resource.check and list(resource.check.words),
+    }
+    grant = {"group": resource.group, "resources": list(resource.kinds.values()) or ["*"]}
+    return grant | {key: value for key, value in narrowing.items() if value}

@@ -1,7 +1,8 @@
-"""The chart's values.schema.json. It refuses a mistake, and nothing that release 0.1.0 used."""
+"""The chart's values.schema.json. It refuses a mistake, and takes what `--set` gives."""
 
 from exporter.cli.logs import LEVELS
 from exporter.demo.objects import Json
+from exporter.systems import skippable
 
 
 def _typed(*types: str, **more: object) -> Json:
@@ -57,6 +58,7 @@ def values_schema() -> Json:
         ),
         systems=_list(_TEXT),
         namespaces=_list(_NAMESPACE),
+        skip=_list({"enum": skippable()}),
         kinds=_KINDS,
         clusterScopedKinds=_KINDS,
         rules=_typed("array", "string", items=_MAP),

@@ -86,7 +86,11 @@ class _Handler(BaseHTTPRequestHandler):
         finally:
             self.server.links.discard(self.connection)
 
+    def do_PATCH(self) -> None:
+        self.do_GET()
+
     def do_GET(self) -> None:
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         url = urlsplit(self.path)
         request = Request(url.path, dict(parse_qsl(url.query)), dict(self.headers))
         self.server.requests.append(request)
@@ -97,7 +101,7 @@ class _Handler(BaseHTTPRequestHandler):
         port = self.server.upstream.port
         link = http.client.HTTPSConnection("127.0.0.1", port, context=self.server.tls)
         with contextlib.closing(link):
-            link.request("GET", self.path, headers=request.headers)
+            link.request(self.command, self.path, body or None, request.headers)
             reply = link.getresponse()
             framing = ("transfer-encoding", "content-length", "connection")
             headers = {k: v for k, v in reply.getheaders() if k.lower() not in framing}

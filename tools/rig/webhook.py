@@ -4,6 +4,7 @@ import base64
 import json
 import ssl
 import threading
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import trustme
@@ -14,11 +15,12 @@ def ca_bundle(authority: trustme.CA) -> str:
 
 
 class StandInWebhook(ThreadingHTTPServer):
-    def __init__(self) -> None:
+    def __init__(self, *, is_expired: bool = False, is_hung: bool = False) -> None:
         super().__init__(("127.0.0.1", 0), _Review)
         authority = trustme.CA()
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        authority.issue_cert("127.0.0.1").configure_cert(context)
+        ends = datetime(2001, 1, 1, tzinfo=UTC) if is_expired else None
+        authority.issue_cert("127.0.0.1", not_after=ends).configure_cert(context)
         self.socket = context.wrap_socket(self.socket, server_side=True)
         self.client_config = {
             "url": f"https://127.0.0.1:{self.server_port}/v1/admit",
@@ -26,9 +28,16 @@ class StandInWebhook(ThreadingHTTPServer):
         }
         # For each request that was refused, whether it was a dry run.
         self.dry_runs: list[bool] = []
+        self.answering = threading.Event()
+        if not is_hung:
+            self.answering.set()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
+    def handle_error(self, *_: object) -> None:
+        """Failed handshakes and abandoned calls are the point."""
+
     def __exit__(self, *_: object) -> None:
+        self.answering.set()
         self.shutdown()
         self.server_close()
 
@@ -38,6 +47,7 @@ class _Review(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.answering.wait()
         request = review.pop("request")
         refused = request["kind"]["kind"] == "Config" and request["name"] != "config"
         review["response"] = {"uid": request["uid"], "allowed": not refused}

@@ -10,21 +10,21 @@ groups:
           (
             (
               topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"}))
-              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged"})
+              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             * on (cluster, kind, namespace, exported_namespace, name, system) group_left () (
               (
                 max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"})
-                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged"}
+                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
               )
-              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged"})
+              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_ignored
           )
           or on (cluster, kind, namespace, exported_namespace, name, system) (
             convergence:controller_unconverged:progress
             and on (cluster, kind, namespace, exported_namespace, name, system) (
-              max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged"}[4m])
+              max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}[4m])
               unless on (cluster, job, instance, system) convergence_objects
               unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{state="converged"}
             )
@@ -34,10 +34,12 @@ groups:
         expr: |
           convergence:controller_unconverged:progress
           and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
+          unless on (cluster, kind, namespace, exported_namespace, name, system) last_over_time(convergence_controller_serves_cluster[4m]) == 0
         # Most operators have one pod, so every node drain leaves none for some minutes.
         for: 15m
         labels:
           severity: critical
+          serves: cluster
         annotations:
           summary: An operator is down, so its objects' statuses are frozen.
           description: >-
@@ -46,6 +48,83 @@ groups:
             {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
             {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available.
           runbook_url: docs/runbooks.md#convergencecontrollerdown
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      - alert: ConvergenceControllerDown
+        expr: |
+          convergence:controller_unconverged:progress
+          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
+          and on (cluster, kind, namespace, exported_namespace, name, system) last_over_time(convergence_controller_serves_cluster[4m]) == 0
+        # Most operators have one pod, so every node drain leaves none for some minutes.
+        for: 15m
+        labels:
+          severity: critical
+          serves: namespace
+        annotations:
+          summary: An operator is down, so its objects' statuses are frozen.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} of {{ $labels.system }} has
+            {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
+            {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available.
+          runbook_url: docs/runbooks.md#convergencecontrollerdown
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # Its workload was there within the hour before this began, so it was deleted.
+      - alert: ConvergenceControllerMissing
+        expr: |
+          (
+            (
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              and on (cluster, system, namespace, exported_namespace) max_over_time(convergence_controller_serves_cluster[1h])
+            )
+            or (
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              and on (cluster, system) max_over_time(convergence_controller_serves_cluster[1h]) == 1
+            )
+            or (
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              and on (cluster, system, reason, namespace, exported_namespace, subject) ALERTS{alertstate="firing", alertname="ConvergenceControllerMissing", severity="critical"}
+            )
+          )
+        # Some installers delete a workload and make it again during an upgrade.
+        for: 15m
+        labels:
+          severity: critical
+        annotations:
+          summary: An operator is not found, so its objects' statuses are frozen.
+          description: >-
+            0 workloads run the {{ $labels.subject }} of {{ $labels.system }}{{ if eq $labels.system "kanister" }} in {{ or $labels.exported_namespace $labels.namespace }}{{ end }}. Restore it, or set --{{ $labels.system }}.controller-selector if it is labelled otherwise, or give --skip controllers.
+          runbook_url: docs/runbooks.md#convergencecontrollermissing
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # It was never seen, so it may only be labelled or placed otherwise.
+      - alert: ConvergenceControllerMissing
+        expr: |
+          group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+          unless on (cluster, system, reason, namespace, exported_namespace, subject) (
+            (
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              and on (cluster, system, namespace, exported_namespace) max_over_time(convergence_controller_serves_cluster[1h])
+            )
+            or (
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              and on (cluster, system) max_over_time(convergence_controller_serves_cluster[1h]) == 1
+            )
+            or (
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              and on (cluster, system, reason, namespace, exported_namespace, subject) ALERTS{alertstate="firing", alertname="ConvergenceControllerMissing", severity="critical"}
+            )
+          )
+        # Some installers delete a workload and make it again during an upgrade.
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: An operator is not found, so its objects' statuses are frozen.
+          description: >-
+            0 workloads run the {{ $labels.subject }} of {{ $labels.system }}{{ if eq $labels.system "kanister" }} in {{ or $labels.exported_namespace $labels.namespace }}{{ end }}. Restore it, or set --{{ $labels.system }}.controller-selector if it is labelled otherwise, or give --skip controllers.
+          runbook_url: docs/runbooks.md#convergencecontrollermissing
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       # When each object that ConvergenceControllerDegraded is about last advanced. The alert fires
@@ -179,19 +258,40 @@ groups:
           runbook_url: docs/runbooks.md#convergencewatchdown
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
+      # This takes every problem that has no alert of its own.
+      - alert: ConvergenceProblem
+        expr: |
+          group by (cluster, system, reason, namespace, exported_namespace, subject) (
+            max_over_time(convergence_problem{reason!~"ControllerMissing|BackupOverdue|ReplicaStale"}[4m])
+          )
+        # This is time for an installer that brings a kind after the exporter has started.
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: Something is wrong that belongs to no object.
+          description: >-
+            {{ $labels.system }} has the problem {{ $labels.reason }}{{ with $labels.subject }} with {{ . }}{{ end }}, so 0 verdicts can be given there.
+          runbook_url: docs/runbooks.md#convergenceproblem
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # A read whose watch is down is not skipped, and ConvergenceWatchDown is about it.
       - alert: ConvergenceChecksSkipped
         expr: |
-          min by (cluster, system) (convergence_optional_read_up) == 0
+          min by (cluster, system) (
+            convergence_optional_read_up == 0
+            unless on (cluster, job, instance, system, group, resource) convergence_watch_up == 0
+          )
         # Nothing is known to be wrong, so this only waits out restarts and upgrades.
         for: 15m
         labels:
           severity: info
         annotations:
-          summary: An exporter skips some checks, since it cannot read what they need.
+          summary: An exporter skips some checks, since they are waived or may not be made.
           description: >-
             {{ $it := printf "cluster=%q,system=%q" (or $labels.cluster "") (or $labels.system "") -}}
             Some checks of {{ $labels.system }} are skipped.
-            {{- range query (printf "group by (resource) (convergence_optional_read_up{%s} == 0)" $it) | sortByLabel "resource" }} It cannot read {{ .Labels.resource }}.{{ end }}
+            {{- range query (printf "group by (resource) (convergence_optional_read_up{%s} == 0)" $it) | sortByLabel "resource" }} It does without {{ .Labels.resource }}.{{ end }}
           runbook_url: docs/runbooks.md#convergencechecksskipped
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -204,14 +304,14 @@ groups:
               * on (cluster, kind, namespace, exported_namespace, name, system) group_left ()
               (
                 group by (cluster, kind, namespace, exported_namespace, name, system) (
-                  max_over_time(convergence_state{state="unknown", reason!~"NotReported|NoStatus"}[4m])
+                  max_over_time(convergence_state{state="unknown", reason!~"NotReported|NoStatus|NotChecked"}[4m])
                   or max_over_time(convergence_state{reason="NotReported", kind!~"Config|ExpansionTemplate|Provider"}[4m])
                 )
               )
             )
             or on (cluster, kind, namespace, exported_namespace, name, system) (
               group by (cluster, kind, namespace, exported_namespace, name, system) (
-                max_over_time(convergence_state{state="unknown", reason!~"NotReported|NoStatus"}[4m])
+                max_over_time(convergence_state{state="unknown", reason!~"NotReported|NoStatus|NotChecked"}[4m])
                 or max_over_time(convergence_state{reason="NotReported", kind!~"Config|ExpansionTemplate|Provider"}[4m])
               )
             )
@@ -245,22 +345,22 @@ groups:
         expr: |
           (
             (
-              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system!~"gatekeeper|seldon|kudo|kanister|mco"}))
-              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"})
+              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"}))
+              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             * on (cluster, kind, namespace, exported_namespace, name, system) group_left () (
               (
-                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|seldon|kudo|kanister|mco"})
-                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"}
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"})
+                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
               )
-              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"})
+              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_ignored
           )
           or on (cluster, kind, namespace, exported_namespace, name, system) (
             convergence:other_unconverged:progress
             and on (cluster, kind, namespace, exported_namespace, name, system) (
-              max_over_time(convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state!="converged"}[4m])
+              max_over_time(convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}[4m])
               unless on (cluster, job, instance, system) convergence_objects
               unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{state="converged"}
             )
@@ -270,7 +370,7 @@ groups:
       - alert: ConvergenceObjectNotConverged
         expr: |
           convergence:other_unconverged:progress
-          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", state="failed"}[4m])
+          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state="failed"}[4m])
         # Most operators retry, so this is time for a passing fault to heal.
         for: 15m
         labels:
@@ -292,14 +392,14 @@ groups:
             (
               convergence:object_not_converged:since
               unless on (cluster, kind, namespace, exported_namespace, name, system) (
-                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|seldon|kudo|kanister|mco"})
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"})
                 > max by (cluster, kind, namespace, exported_namespace, name, system) (max_over_time(convergence:other_unconverged:progress[30m] offset 1m))
               )
             )
             or on (cluster, kind, namespace, exported_namespace, name, system) time() * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence:other_unconverged:progress)
           )
           and on (cluster, kind, namespace, exported_namespace, name, system) convergence:other_unconverged:progress
-          unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", reason="Paused"}
+          unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", reason="Paused"}
           unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname="ConvergenceObjectNotConverged", severity="critical"}
           unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
 

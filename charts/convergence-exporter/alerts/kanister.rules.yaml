@@ -10,21 +10,21 @@ groups:
           (
             (
               topk by (cluster, kind, namespace, exported_namespace, name) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica, system) (convergence_labels{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet"}))
-              or on (cluster, kind, namespace, exported_namespace, name) group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"})
+              or on (cluster, kind, namespace, exported_namespace, name) group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             * on (cluster, kind, namespace, exported_namespace, name) group_left () (
               (
                 max by (cluster, kind, namespace, exported_namespace, name) (convergence_progress_ratio{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet"})
-                and on (cluster, kind, namespace, exported_namespace, name) convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
+                and on (cluster, kind, namespace, exported_namespace, name) convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
               )
-              or 0 * group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"})
+              or 0 * group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             unless on (cluster, kind, namespace, exported_namespace, name) convergence_ignored
           )
           or on (cluster, kind, namespace, exported_namespace, name) (
             convergence:kanister_unconverged:progress
             and on (cluster, kind, namespace, exported_namespace, name) (
-              max_over_time(convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}[4m])
+              max_over_time(convergence_state{system="kanister", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}[4m])
               unless on (cluster, job, instance, system) convergence_objects
               unless on (cluster, kind, namespace, exported_namespace, name) convergence_state{state="converged"}
             )
@@ -112,22 +112,24 @@ groups:
           runbook_url: docs/runbooks.md#kanisteractionsetstalled
           dashboard_url: /d/convergence-kanister{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
+      # The exporter decides this, so that `check` and its page agree with the alert.
       - alert: KanisterBackupOverdue
         expr: |
           (
+            topk by (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica, system) (last_over_time(convergence_kanister_target_labels[4m])))
+            * on (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) group_left ()
             (
-              topk by (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica, system) (last_over_time(convergence_kanister_target_labels[4m])))
-              * on (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) group_left ()
-              (
-                convergence:kanister_backup_age:seconds > 93600
-              )
-            )
-            or on (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) (
-              convergence:kanister_backup_age:seconds > 93600
+              convergence:kanister_backup_age:seconds
+              and on (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) min by (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) (
+                last_over_time(convergence_kanister_target_overdue[4m])
+              ) == 1
             )
           )
-          unless on (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) convergence:kanister_backup_age:seconds <= 2 * max by (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) (
-            last_over_time(convergence_kanister_target_success_interval_seconds[4m])
+          or on (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) (
+            convergence:kanister_backup_age:seconds
+            and on (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) min by (cluster, exported_namespace, namespace, action, blueprint, object_kind, object_namespace, object_name) (
+              last_over_time(convergence_kanister_target_overdue[4m])
+            ) == 1
           )
         # The threshold holds the slack. This only waits for a run that is about to finish.
         for: 15m

@@ -10,21 +10,21 @@ groups:
           (
             (
               topk by (cluster, kind, namespace, exported_namespace, name) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica, system) (convergence_labels{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet"}))
-              or on (cluster, kind, namespace, exported_namespace, name) group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"})
+              or on (cluster, kind, namespace, exported_namespace, name) group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             * on (cluster, kind, namespace, exported_namespace, name) group_left () (
               (
                 max by (cluster, kind, namespace, exported_namespace, name) (convergence_progress_ratio{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet"})
-                and on (cluster, kind, namespace, exported_namespace, name) convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}
+                and on (cluster, kind, namespace, exported_namespace, name) convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
               )
-              or 0 * group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"})
+              or 0 * group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             unless on (cluster, kind, namespace, exported_namespace, name) convergence_ignored
           )
           or on (cluster, kind, namespace, exported_namespace, name) (
             convergence:kudo_unconverged:progress
             and on (cluster, kind, namespace, exported_namespace, name) (
-              max_over_time(convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged"}[4m])
+              max_over_time(convergence_state{system="kudo", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}[4m])
               unless on (cluster, job, instance, system) convergence_objects
               unless on (cluster, kind, namespace, exported_namespace, name) convergence_state{state="converged"}
             )

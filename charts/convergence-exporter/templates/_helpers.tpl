@@ -61,6 +61,14 @@ annotations: {{ toJson . }}
 {{- $chosen | uniq | toJson -}}
 {{- end }}
 
+{{/* The namespace in which the exporter may send Gatekeeper's probe, or nothing if it sends none. */}}
+{{- define "convergence.probeNamespace" -}}
+{{- $isRead := include "convergence.systems" . | fromJsonArray | has "gatekeeper" -}}
+{{- if and $isRead (not .Values.gatekeeper.auditOnly) (not (has "probe" (.Values.skip | default list))) -}}
+{{ .Values.gatekeeper.probe | default "default" }}
+{{- end -}}
+{{- end }}
+
 {{- define "convergence.probe" -}}
 {{- if .root.Values.webConfig.clientCertificates -}}
 {{- /* The kubelet has no client certificate to show. */ -}}

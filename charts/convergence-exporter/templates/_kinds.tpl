@@ -19,7 +19,10 @@
 {{- range include "convergence.rules" . | fromJsonArray -}}
   {{- /* A rule has no plural, so it is made as Kubernetes itself guesses one. */ -}}
   {{- $plural := regexReplaceAll "(s|x|ch|sh)s$" (regexReplaceAll "([^aeiou])ys$" (print (lower .kind) "s") "${1}ies") "${1}es" -}}
-  {{- $kinds = append $kinds (trimSuffix "." (printf "%s.%s" $plural (regexReplaceAll "/?[^/]*$" .apiVersion ""))) -}}
+  {{- $group := regexReplaceAll "/?[^/]*$" .apiVersion "" -}}
+  {{- $kinds = append $kinds (trimSuffix "." (printf "%s.%s" $plural $group)) -}}
+  {{- /* Its kind may be spelled as a plural already. */ -}}
+  {{- if regexMatch "^[a-z0-9]+s$" .kind }}{{ $kinds = append $kinds (trimSuffix "." (printf "%s.%s" .kind $group)) }}{{ end -}}
 {{- end -}}
 {{- $reads := list -}}
 {{- range uniq $kinds -}}

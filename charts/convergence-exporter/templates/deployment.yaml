@@ -48,6 +48,12 @@ spec:
             {{- range include "convergence.systems" . | fromJsonArray }}
             - --system={{ . }}
             {{- end }}
+            {{- if .Values.externalUrl }}
+            - --web.public-page
+            {{- end }}
+            {{- range .Values.skip }}
+            - {{ print "--skip=" . | quote }}
+            {{- end }}
             {{- range .Values.namespaces }}
             - {{ print "--namespace=" . | quote }}
             {{- end }}

@@ -1,10 +1,8 @@
 {{- $chosen := .Values.prometheusRule }}
 {{- if $chosen.enabled }}
 {{- $files := append (include "convergence.systems" . | fromJsonArray) "exporter" }}
-{{- range without $files "custom" }}
-  {{- if not ($.Files.Get (printf "alerts/%s.rules.yaml" .) | fromYaml).groups }}
-    {{- fail (printf "this copy of the chart has no rules in alerts/%s.rules.yaml: run make generate" .) }}
-  {{- end }}
+{{- if not (.Files.Get "alerts/exporter.rules.yaml" | fromYaml).groups }}
+  {{- fail "this copy of the chart has no rules in alerts/: run make generate" }}
 {{- end }}
 {{- $groups := list }}
 {{- $known := list }}

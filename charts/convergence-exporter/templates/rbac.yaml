@@ -11,7 +11,9 @@
 {{- $_ := set $reads "custom" (include "convergence.customReads" . | fromJsonArray) }}
 {{- range include "convergence.systems" . | fromJsonArray }}
   {{- range get $reads . }}
-    {{- if not (get $flags (.unless | default "")) }}
+    {{- $waived := false }}
+    {{- range .skip }}{{ $waived = or $waived (has . ($.Values.skip | default list)) }}{{ end }}
+    {{- if not (or $waived (get $flags (.unless | default ""))) }}
       {{- $rule := dict "apiGroups" (list .group) "resources" .resources "verbs" (list "list" "watch") }}
       {{- with .names }}{{ $_ := set $rule "resourceNames" . }}{{ end }}
       {{- range get $flags (.within | default "") | default (list "") | uniq }}
@@ -20,12 +22,10 @@
     {{- end }}
   {{- end }}
 {{- end }}
-{{- with .Values.gatekeeper }}
-  {{- if and .probe (not .auditOnly) (include "convergence.systems" $ | fromJsonArray | has "gatekeeper") }}
-    {{- /* RBAC cannot demand a dry run, but Gatekeeper ignores the one object that this allows. */}}
-    {{- $rule := dict "apiGroups" (list "config.gatekeeper.sh") "resources" (list "configs") "resourceNames" (list "convergence-probe") "verbs" (list "create" "patch") }}
-    {{- $_ := set $grants (toString .probe) (append (get $grants (toString .probe) | default list) $rule) }}
-  {{- end }}
+{{- with include "convergence.probeNamespace" . }}
+  {{- /* RBAC cannot demand a dry run. The policy in probe-policy.yaml does. */}}
+  {{- $rule := dict "apiGroups" (list "config.gatekeeper.sh") "resources" (list "configs") "resourceNames" (list "convergence-probe") "verbs" (list "create" "patch") }}
+  {{- $_ := set $grants . (append (get $grants . | default list) $rule) }}
 {{- end }}
 {{- range .Values.rbac.extraRules }}
   {{- $_ := set $grants "" (append (get $grants "" | default list) .) }}

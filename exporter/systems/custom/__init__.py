@@ -1,10 +1,14 @@
 """Any other kind that the user names, judged by the usual conventions or by the user's rules."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import Any
 
 from exporter.model import (
     Explanation,
     Option,
+    Reads,
+    Reasons,
+    Resource,
     Settings,
     State,
     System,
@@ -12,52 +16,59 @@ from exporter.model import (
     Verdict,
     View,
     kubectl,
+    qualified,
 )
-from exporter.model.system import NAMED, qualified
+from exporter.model.settings import NAMED, SAVED_RULES
+from exporter.model.system import DynamicSystem
 from exporter.systems.custom.kind_selection import KindSelection
 from exporter.systems.custom.objects import CustomObject
+from exporter.systems.custom.rule_files import read_rules, saved_rules
 
 KINDS = Option[tuple[str, ...]](
     "--kind",
     (),
     "Judge this kind too, as PLURAL.GROUP, or '*.GROUP' for all under a group; repeatable.",
     "text",
+    from_dump="added",
 )
 RULES = Option[tuple[str, ...]](
-    "--rules", (), "A file of CEL rules for more kinds, as in Flux; repeatable.", "file"
+    "--rules",
+    (),
+    "A file of CEL rules for more kinds, as in Flux; repeatable.",
+    "file",
+    from_dump="never",  # It records the rules themselves.
 )
 
 
-def _build(system: System, settings: Settings) -> System | None:
-    if not any((settings[KINDS], settings[RULES], settings[NAMED])):
-        return None
-    rules = []
-    if settings[RULES]:
-        # Imported late, since CEL takes 13 MiB and is an extra.
-        from exporter.systems.custom.rules import read_rules
+class _Custom(System):
+    def configured(self, settings: Settings, declared: Sequence[Resource[Any]]) -> System | None:
+        if not any((settings[KINDS], settings[RULES], settings[SAVED_RULES], settings[NAMED])):
+            return None
+        rules = [*settings.loaded(RULES, read_rules), *settings.loaded(SAVED_RULES, saved_rules)]
+        kinds = KindSelection(settings[KINDS], rules, settings[NAMED], declared)
+        return DynamicSystem(
+            self.name,
+            self.title,
+            Reads(kinds.judged, options=self.reads.options),
+            summarize=kinds.summarize,
+            reasons=self.reasons,
+            troubleshooting=self.troubleshooting,
+            kinds=kinds,
+        )
 
-        rules = settings.loaded(RULES, read_rules)
-    adopter = KindSelection(settings[KINDS], rules, settings)
-    return replace(system, judged=adopter.judged, adopter=adopter)
 
-
-def _explain(result: CustomObject, verdict: Verdict, view: View) -> Explanation:
+def _explain(subject: CustomObject, verdict: Verdict, view: View) -> Explanation:
     if verdict.state is State.CONVERGED:
         return Explanation()
-    name, namespace = result.metadata.name, result.metadata.namespace
-    words = ("describe", f"{qualified(result.kind.lower(), result.group)}/{name}")
+    name, namespace = subject.metadata.name, subject.metadata.namespace
+    words = ("describe", f"{qualified(subject.kind.lower(), subject.group)}/{name}")
     return Explanation((), [kubectl("See its conditions and events", *words, namespace=namespace)])
 
 
-SYSTEM = System(
+SYSTEM = _Custom(
     name="custom",
     title="Other kinds",
-    judged={},
-    options=(KINDS, RULES),
-    build=_build,
-    troubleshooting=Troubleshooting(
-        explain=_explain,
-        since=lambda result, _: result.since,
-        final_reasons=frozenset({"Failed"}),
-    ),
+    reads=Reads({}, options=(KINDS, RULES)),
+    reasons=Reasons(final=frozenset({"Failed", "DeadlineExceeded"})),
+    troubleshooting=Troubleshooting(explain=_explain, since=lambda subject, _: subject.since),
 )

@@ -6,9 +6,20 @@ Operators are untidy, so a field of another type is passed over and spoils nothi
 from collections.abc import Callable
 from typing import Any
 
-from exporter.model import Object, converged, degraded, failed, progressing, quoting, unknown
+from exporter.kube.workloads import Workload, WorkloadSpec, WorkloadStatus, decide_workload
+from exporter.model import (
+    Object,
+    converged,
+    degraded,
+    failed,
+    progressing,
+    quoting,
+    unknown,
+    unreadable,
+)
+from exporter.model.decoding import convert_object, normalize_json
 from exporter.model.shapes import parse_time
-from exporter.systems.custom.objects import Plain, TimedVerdict
+from exporter.systems.custom.objects import Dated, Plain
 
 _GOOD = frozenset(
     {
@@ -21,10 +32,34 @@ _BAD_ENDINGS = ("Degraded", "Failure", "Error", "Failed")
 # Passing over a `false` that is spelled another way would make a failed object converged.
 _STATUSES = {"true": "True", "false": "False"}
 
-NO_STATUS = TimedVerdict(progressing("NoStatus", "the operator has not reported on it"))
+NO_STATUS = progressing("NoStatus", "the operator has not reported on it"), None
+
+# What `before_status` reads, and what `decide` does.
+_CONDITIONS = ("status", "conditions")
+EARLY_FIELDS = (
+    *(("spec", name) for name in ("suspend", "paused")),
+    ("status", "observedGeneration"),
+    *((*_CONDITIONS, name) for name in ("type", "status", "observedGeneration")),
+)
+FIELDS = (
+    *EARLY_FIELDS,
+    ("spec", "replicas"),
+    *(("status", f"{word}Replicas") for word in ("updated", "available", "ready")),
+    *((*_CONDITIONS, name) for name in ("reason", "message", "lastTransitionTime")),
+)
+WORKLOAD_FIELDS = (
+    *(("spec", name) for name in WorkloadSpec.__struct_encode_fields__),
+    *(("status", name) for name in WorkloadStatus.__struct_encode_fields__),
+)
 
 
-def decide(subject: Object, plain: Plain) -> TimedVerdict:
+def decide_as_workload(subject: Object, plain: Plain) -> Dated:
+    sections = {name: plain.get(name) for name in ("metadata", "spec", "status")}
+    workload = convert_object(normalize_json(sections) | {"kind": subject.kind}, Workload)
+    return unreadable(workload) if workload.fault else decide_workload(workload), None
+
+
+def decide(subject: Object, plain: Plain) -> Dated:
     if early := before_status(subject, plain):
         return early
     spec, status = _mapping(plain, "spec"), _mapping(plain, "status")
@@ -40,40 +75,40 @@ def decide(subject: Object, plain: Plain) -> TimedVerdict:
         progress = min(available / desired, 1) if desired else 1
 
     if found := _first(conditions, _is_final):
-        return TimedVerdict(failed("Failed", _says(found), progress), _since(found))
+        return failed("Failed", _says(found), progress), _since(found)
     if found := _first(conditions, _is_bad):
-        return TimedVerdict(degraded("Degraded", _says(found), progress), _since(found))
+        return degraded("Degraded", _says(found), progress), _since(found)
     if found := _first(good, lambda each: each["status"] == "False"):
-        return TimedVerdict(degraded("NotReady", _says(found), progress), _since(found))
+        return degraded("NotReady", _says(found), progress), _since(found)
     if found := _first(conditions, _is_under_way):
-        return TimedVerdict(progressing("Reconciling", _says(found), progress), _since(found))
+        return progressing("Reconciling", _says(found), progress), _since(found)
     if desired is not None and available is not None:
         count = f"{available} of {desired} replicas available"
         if available < desired:
-            return TimedVerdict(degraded("PartiallyAvailable", count, progress))
+            return degraded("PartiallyAvailable", count, progress), None
         if updated is not None and updated < desired:
-            return TimedVerdict(progressing("RollingOut", f"{count}, {updated} updated", progress))
+            return progressing("RollingOut", f"{count}, {updated} updated", progress), None
     if good:
-        return TimedVerdict(converged("Ready", _says(good[0])))
+        return converged("Ready", _says(good[0])), None
     cause = "it has no Ready condition or the like, so its kind needs a rule"
-    return TimedVerdict(
-        unknown("NoConvention", f"{cause}: write `current` for it in a --rules file")
-    )
+    return unknown("NoConvention", f"{cause}: write `current` for it in a --rules file"), None
 
 
-def before_status(subject: Object, plain: Plain) -> TimedVerdict | None:
+def before_status(subject: Object, plain: Plain) -> Dated | None:
     """The rows that come before a rule's expressions too."""
     spec, status = _mapping(plain, "spec"), _mapping(plain, "status")
     if subject.metadata.deletion_timestamp:
-        return TimedVerdict(progressing("Terminating", "it is being deleted"))
+        return progressing("Terminating", "it is being deleted"), None
     for field in ("suspend", "paused"):
         if spec.get(field) is True:
-            return TimedVerdict(progressing("Paused", f"spec.{field} is true"))
+            return progressing("Paused", f"spec.{field} is true"), None
     generation = subject.metadata.generation
+    if generation < 2:  # No status can be about an earlier one.
+        return None
     for holder in (status, *(each for each in _conditions(status) if each["type"] in _GOOD)):
         if 0 < (observed := _observed(holder)) < generation:
             detail = f"the status is about generation {observed} of {generation}"
-            return TimedVerdict(progressing("StatusStale", detail))
+            return progressing("StatusStale", detail), None
     return None
 
 

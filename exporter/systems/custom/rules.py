@@ -2,29 +2,28 @@
 
 import math
 import re
-from collections.abc import Iterable
-from pathlib import Path
+from functools import cache
 from typing import Any
 
 import msgspec
-import yaml
 
 from exporter.model import (
     Object,
     converged,
     degraded,
     failed,
-    limits,
     progressing,
     quoting,
     unknown,
 )
-from exporter.model.system import SettingsError, qualified
-from exporter.systems.custom.conventions import NO_STATUS, before_status
-from exporter.systems.custom.objects import Plain, TimedVerdict
+from exporter.model.discovery import ApiResource
+from exporter.model.settings import SettingsError
+from exporter.systems.custom.conventions import EARLY_FIELDS, NO_STATUS, before_status
+from exporter.systems.custom.named_fields import named_fields
+from exporter.systems.custom.objects import Dated, Plain
 
 
-class _Entry(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
+class RuleEntry(msgspec.Struct, rename="camel", forbid_unknown_fields=True, omit_defaults=True):
     api_version: str
     kind: str
     # YAML reads a bare `true` or `1` as a value, which is an expression all the same.
@@ -44,42 +43,49 @@ class _EvaluationError(Exception):
 
 
 class Rule:
-    def __init__(self, entry: _Entry, environment: Any) -> None:
-        """Raises ValueError."""
+    def __init__(self, entry: RuleEntry) -> None:
+        """Raises ValueError, and SettingsError if CEL is not installed."""
         self.group, self.kind = entry.api_version.rpartition("/")[0], entry.kind
-        self._environment = environment
+        self.entry: dict[str, Any] = msgspec.to_builtins(entry)
+        self.fields = set(EARLY_FIELDS)
+        self._environment = environment = _environment()
         self._programs = {}
-        for name, source in msgspec.to_builtins(entry).items():
+        for name, source in self.entry.items():
             if name in _EXPRESSIONS and source is not None:
                 text = source if isinstance(source, str) else msgspec.json.encode(source).decode()
+                self.fields.update(named_fields(text))
                 try:
                     self._programs[name] = environment.compile(text, disable_check=True)
                 except RuntimeError as error:
                     raise ValueError(f"{name}: {_cause(str(error))}") from None
 
-    def decide(self, subject: Object, plain: Plain) -> TimedVerdict:
+    def is_for(self, kind: ApiResource) -> bool:
+        """Its kind may be spelled as for kubectl."""
+        return kind.group == self.group and kind.is_named(self.kind)
+
+    def decide(self, subject: Object, plain: Plain) -> Dated:
         if early := before_status(subject, plain):
             return early
         try:
             return self._evaluate(self._environment.Activation(plain))
         except _EvaluationError as error:
-            return (
-                TimedVerdict(unknown("RuleError", str(error))) if plain.get("status") else NO_STATUS
-            )
+            if not plain.get("status"):
+                return NO_STATUS
+            return unknown("RuleError", str(error)), None
 
-    def _evaluate(self, variables: Any) -> TimedVerdict:
+    def _evaluate(self, variables: Any) -> Dated:
         holds = next((name for name in _EXPRESSIONS[:4] if self._value(name, variables, bool)), "")
         share = self._value("progress", variables, float, int)
         progress = min(max(share, 0), 1) if share is not None and math.isfinite(share) else None
         sentence = f"its rule's {holds} is true" if holds else "none of its rule's tests is true"
         detail = quoting(sentence, self._value("message", variables, str) or "")
         if holds == "current":
-            return TimedVerdict(converged("Ready", detail, 1 if progress is None else progress))
+            return converged("Ready", detail, 1 if progress is None else progress), None
         if holds == "failed":
-            return TimedVerdict(failed("Failed", detail, progress))
+            return failed("Failed", detail, progress), None
         if holds == "degraded":
-            return TimedVerdict(degraded("Degraded", detail, progress))
-        return TimedVerdict(progressing("Reconciling", detail, progress))
+            return degraded("Degraded", detail, progress), None
+        return progressing("Reconciling", detail, progress), None
 
     def _value(self, name: str, variables: Any, *types: type) -> Any:
         if name not in self._programs:
@@ -97,70 +103,16 @@ class Rule:
         return value
 
 
-def read_rules(files: Iterable[str]) -> list[Rule]:
-    """Raises SettingsError."""
-    environment = _environment()
-    rules: dict[str, tuple[str, Rule]] = {}
-    for file in dict.fromkeys(files):
-        for place, plain in enumerate(_entries(file), 1):
-            kind = plain.get("kind") if isinstance(plain, dict) else None
-            try:
-                rule = Rule(msgspec.convert(plain, _Entry), environment)
-                key = qualified(rule.kind, rule.group)
-                if key in rules:
-                    raise ValueError(f"{rules[key][0]} has a rule for {key} already")
-            except ValueError as error:
-                cause = str(error).replace("Object contains unknown field", "unknown key")
-                raise SettingsError(f"--rules {file}: {kind or f'rule {place}'}: {cause}") from None
-            rules[key] = (file, rule)
-    return [rule for _, rule in rules.values()]
-
-
+@cache
 def _environment() -> Any:
-    try:
+    try:  # Imported late, since CEL takes 13 MiB and is an extra.
         from cel_expr_python import cel
         from cel_expr_python.ext import ext_encoders, ext_optional, ext_strings
     except ImportError:
         install = "pip install 'convergence-exporter[cel]'"
-        raise SettingsError(f"--rules needs the extra cel: {install}") from None
+        raise SettingsError(f"rules need the extra cel: {install}") from None
     extensions = [ext_optional.ExtOptional(), ext_strings.ExtStrings(), ext_encoders.ExtEncoders()]
     return cel.NewEnv(extensions=extensions)
-
-
-def _entries(file: str) -> list[Any]:
-    try:
-        with Path(file).open("rb") as opened:
-            data = opened.read(limits.RULES_BYTES + 1)
-        if len(data) > limits.RULES_BYTES:
-            limit = limits.RULES_BYTES // limits.MIB
-            raise ValueError(f"it is larger than the limit of {limit} MiB")
-        entries = []
-        for document in filter(None, yaml.load_all(data, _Loader)):
-            listed = document.get("healthCheckExprs") if isinstance(document, dict) else document
-            if not isinstance(listed, list):
-                raise ValueError("it must be a list of rules, bare or under healthCheckExprs")
-            entries += listed
-        if not entries:
-            raise ValueError("it holds no rule")
-    except OSError as error:
-        raise SettingsError(f"--rules {file}: {error.strerror}") from None
-    except (ValueError, RecursionError, yaml.YAMLError) as error:
-        cause = str(error).partition("\n")[0]
-        if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
-            cause = f"it is not valid YAML at line {error.problem_mark.line + 1}: {error.problem}"
-        raise SettingsError(f"--rules {file}: {cause}") from None
-    return entries
-
-
-class _Loader(yaml.SafeLoader):
-    """With the dash between two rules left out, the later would silently replace the earlier."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        keys = [str(key.value) for key, _ in node.value]
-        if len(set(keys)) < len(keys):
-            twice = max(keys, key=keys.count)
-            raise ValueError(f"the rule at line {node.start_mark.line + 1} has {twice} twice")
-        return super().construct_mapping(node, deep)
 
 
 def _cause(message: str) -> str:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from exporter.model import Verdict, View, failed
 from exporter.systems.gatekeeper.hooks import read_registration
-from exporter.systems.gatekeeper.probe import read_probe
+from exporter.systems.gatekeeper.probe import probe_for
 from exporter.systems.gatekeeper.reachability import read_reachability
 from exporter.systems.gatekeeper.replicas import AUDIT, read_replicas
-from exporter.systems.gatekeeper.resources import AUDIT_ONLY, VALIDATING, Webhook
+from exporter.systems.gatekeeper.resources import AUDIT_ONLY, Webhook
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ def read_admission(view: View, webhook: Webhook) -> Admission:
         for hook in reach.hooks
         if (why := hook.namespace_selector.fault)
     ]
+    if (probe := view.shared(probe_for, webhook)).arrived is None and probe.cause:
+        remarks.append(f"delivery was not tested, since {probe.cause}")
     return Admission(role, reach.endpoints, _outage(view, webhook), (*reach.remarks, *remarks))
 
 
@@ -50,7 +52,7 @@ def _outage(view: View, webhook: Webhook) -> Verdict | None:
         return failed("WebhookUnregistered", detail, 0)
     reach = view.shared(read_reachability, webhook)
     cause = reach.fault
-    if not cause and webhook is VALIDATING and (probe := view.shared(read_probe)).arrived is False:
+    if not cause and (probe := view.shared(probe_for, webhook)).arrived is False:
         cause = probe.cause
     if not cause:
         return None

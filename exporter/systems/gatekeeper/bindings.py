@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from exporter.model import Object, Verdict, View, failed, progressing, quoting
+from exporter.model import Object, Verdict, View, by_name, failed, progressing, quoting
 from exporter.systems.gatekeeper.actions import ADMISSION_POLICY_POINT
 from exporter.systems.gatekeeper.cluster_shapes import Binding
 from exporter.systems.gatekeeper.policy_shapes import (
@@ -13,7 +13,7 @@ from exporter.systems.gatekeeper.policy_shapes import (
     Template,
 )
 from exporter.systems.gatekeeper.replicas import GENERATE, Replicas
-from exporter.systems.gatekeeper.resources import ADMISSION_POLICIES, BINDINGS, by_name, is_known
+from exporter.systems.gatekeeper.resources import ADMISSION_POLICIES, BINDINGS, is_known
 
 # From this release on, a generated policy inherits the hook's scope and the Config's exclusions.
 _INHERITS_SCOPE_SINCE = (3, 22)

@@ -1,15 +1,16 @@
-"""What is read of Kubernetes' own kinds, on the way from a request to Gatekeeper."""
+"""What is read of Gatekeeper's Pods, and of the admission policies that it generates."""
 
+import re
 from itertools import pairwise
 
-from exporter.kube.conditions import Conditions
-from exporter.kube.selectors import LabelSelector
-from exporter.model import Keep, Lenient, Object, Shape
+from exporter.kube.conditions import Condition, Conditions
+from exporter.kube.services import ContainerPort
+from exporter.model import Keep, Object, Shape, limits
 
-
-class ContainerPort(Shape, frozen=True):
-    name: str = ""
-    container_port: int = 0
+# The only flags that are kept, since any other may hold a secret.
+_FLAGS = ("operation", "port", "enable-generator-resource-expansion", "enable-external-data")
+_SPELLINGS = frozenset(dashes + name for name in _FLAGS for dashes in ("-", "--"))
+_RELEASE_TAG = re.compile(r"gatekeeper[^/:]{0,64}:v?([0-9]{1,4})\.([0-9]{1,4})\.")
 
 
 class Container(Shape, frozen=True):
@@ -18,100 +19,49 @@ class Container(Shape, frozen=True):
     args: tuple[str, ...] = ()
     ports: tuple[ContainerPort, ...] = ()
 
+    def __post_init__(self) -> None:
+        # Go takes one dash or two, and the value after `=` or as the next word.
+        flags = []
+        for word, following in pairwise((*self.command, *self.args, "")):
+            flag, has_value, value = word.partition("=")
+            if flag in _SPELLINGS:
+                value = value if has_value else "" if following.startswith("-") else following
+                flags.append(f"--{flag.lstrip('-')}={value}")
+        tag = _RELEASE_TAG.search(self.image)
+        self.keep_only("image", tag[0] if tag else "")
+        self.keep_only("command", ())
+        self.keep_only("args", tuple(flags))
+
+    @property
+    def release(self) -> tuple[int, int] | None:
+        tag = _RELEASE_TAG.search(self.image)
+        return (int(tag[1]), int(tag[2])) if tag else None
+
 
 class PodSpec(Shape, frozen=True):
     containers: tuple[Container, ...] = ()
 
 
+class PodReadiness(Conditions, frozen=True):
+    def __post_init__(self) -> None:
+        ready = self.condition("Ready")
+        self.keep_only("conditions", (Condition(ready.type, ready.status),) if ready else ())
+
+
 class Pod(Object, frozen=True):
-    keep = Keep(labels=True)
+    keep = Keep(labels=True, most_bytes=limits.LABELLED_OBJECT_BYTES)
 
     spec: PodSpec = PodSpec()
-    status: Conditions = Conditions()
+    status: PodReadiness = PodReadiness()
 
     def flag_values(self, name: str) -> list[str]:
-        """Go takes one dash or two, and the value after `=` or as the next word."""
-        values = []
-        for container in self.spec.containers:
-            for word, following in pairwise((*container.command, *container.args, "")):
-                flag, has_value, value = word.partition("=")
-                if flag in (f"--{name}", f"-{name}"):
-                    values.append(value if has_value else following)
-        return values
-
-
-class ServicePort(Shape, frozen=True):
-    port: int = 0
-    target_port: int | str = 0
-
-
-class ServiceSpec(Shape, frozen=True):
-    type: str = ""
-    selector: dict[str, str] | None = None
-    ports: tuple[ServicePort, ...] = ()
-
-
-class Service(Object, frozen=True):
-    spec: ServiceSpec = ServiceSpec()
-
-    def selects(self, pod: Pod) -> bool:
-        selector = self.spec.selector
-        if not selector or pod.metadata.namespace != self.metadata.namespace:
-            return False
-        return selector.items() <= (pod.metadata.labels or {}).items()
-
-
-class Namespace(Object, frozen=True):
-    keep = Keep(labels=True)
-
-
-class ServiceReference(Shape, frozen=True):
-    namespace: str = ""
-    name: str = ""
-    path: str = ""
-    port: int = 443
-
-    def __str__(self) -> str:
-        return f"the Service {self.namespace}/{self.name}"
-
-
-class ClientConfig(Shape, frozen=True):
-    service: ServiceReference | None = None
-    url: str = ""
-    ca_bundle: Lenient[str] = Lenient("")
-
-
-class Rule(Shape, frozen=True):
-    operations: tuple[str, ...] = ()
-    api_groups: tuple[str, ...] = ()
-    api_versions: tuple[str, ...] = ()
-    resources: tuple[str, ...] = ()
-    scope: str = "*"
-
-
-class MatchCondition(Shape, frozen=True):
-    expression: str = ""
-
-
-class Hook(Shape, frozen=True):
-    name: str = ""
-    client_config: ClientConfig = ClientConfig()
-    rules: tuple[Rule, ...] = ()
-    failure_policy: str = "Fail"
-    match_policy: str = "Equivalent"
-    match_conditions: tuple[MatchCondition, ...] = ()
-    namespace_selector: Lenient[LabelSelector] = Lenient(LabelSelector())
-    object_selector: Lenient[LabelSelector] = Lenient(LabelSelector())
-
-
-class WebhookConfiguration(Object, frozen=True):
-    keep = Keep(labels=True)
-
-    webhooks: tuple[Hook, ...] = ()
+        start = f"--{name}="
+        flags = (flag for container in self.spec.containers for flag in container.args)
+        return [flag.removeprefix(start) for flag in flags if flag.startswith(start)]
 
 
 class AdmissionPolicy(Object, frozen=True):
-    keep = Keep(owners=True)
+    keep = Keep(owners=True, metadata_only=True)
 
 
 class BindingSpec(Shape, frozen=True):

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 
-from exporter.model import View
+from exporter.model import View, by_uid
 from exporter.systems.gatekeeper.entries import read_entries
 from exporter.systems.gatekeeper.policy_shapes import Entry, PodStatus, Policy
 from exporter.systems.gatekeeper.replicas import Replicas
-from exporter.systems.gatekeeper.resources import MUTATORS, by_uid
+from exporter.systems.gatekeeper.resources import MUTATORS
 
 _NAMED_MUTATOR = re.compile(r"[\[,]\s*(\w+)\.mutations\.gatekeeper\.sh /([^\s,\]]+)")
 

@@ -3,18 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from exporter.model import View
+from exporter.kube import webhooks
+from exporter.kube.namespaces import NameIndex, Namespace
+from exporter.kube.webhooks import Hook, Rule
+from exporter.model import View, by_name
 from exporter.model.discovery import ApiResource, ServedResources
-from exporter.systems.gatekeeper.cluster_shapes import Hook, Namespace, Rule
 from exporter.systems.gatekeeper.config import excluded_namespaces
 from exporter.systems.gatekeeper.policy_shapes import KindSet, Match
 from exporter.systems.gatekeeper.reachability import read_reachability
-from exporter.systems.gatekeeper.resources import (
-    ADMISSION_GROUP,
-    NAMESPACE_OBJECTS,
-    Webhook,
-    by_name,
-)
+from exporter.systems.gatekeeper.resources import NAMESPACE_OBJECTS, Webhook
 from exporter.systems.gatekeeper.selection import (
     ANY,
     Gap,
@@ -45,7 +42,7 @@ class Requests(NamedTuple):
     @property
     def is_exempt(self) -> bool:
         groups = [each.group for each in self.resources] or self.named.groups
-        return set(groups) == {ADMISSION_GROUP}
+        return set(groups) == {webhooks.GROUP}
 
     @property
     def has_namespace(self) -> bool:
@@ -70,7 +67,7 @@ def check_coverage(
     hooks = view.shared(read_reachability, webhook).hooks
     if not hooks:
         return Gap()
-    if all(map(_is_switched_off, hooks)):
+    if all(hook.is_switched_off for hook in hooks):
         return Gap(f"the hook {hooks[0].name} has the match condition false: remove it")
     patterns = [
         pattern
@@ -96,9 +93,7 @@ def check_coverage(
 
 def _rules_cause(requests: Requests, operations: Iterable[str]) -> str:
     if requests.is_exempt:
-        return (
-            f"the API server shows no webhook the objects of {ADMISSION_GROUP}: use RBAC for them"
-        )
+        return f"the API server shows no webhook the objects of {webhooks.GROUP}: use RBAC for them"
     return f"no hook's rules send {' or '.join(operations)} of {requests.named}: add a rule"
 
 
@@ -133,13 +128,9 @@ def sends(hooks: Iterable[Hook], requests: Requests, operation: str) -> bool:
     return not requests.is_exempt and any(
         {ANY, operation} & set(rule.operations) and _rule_takes(rule, hook, requests)
         for hook in hooks
-        if not _is_switched_off(hook)
+        if not hook.is_switched_off
         for rule in hook.rules
     )
-
-
-def _is_switched_off(hook: Hook) -> bool:
-    return any(each.expression.strip() == "false" for each in hook.match_conditions)
 
 
 def _rule_takes(rule: Rule, hook: Hook, requests: Requests) -> bool:
@@ -149,20 +140,8 @@ def _rule_takes(rule: Rule, hook: Hook, requests: Requests) -> bool:
         return is_subresource or any(
             group == ANY or requests.named.allows_group(group) for group in rule.api_groups
         )
-    return any(
-        {ANY, resource.group} & set(rule.api_groups)
-        and (hook.match_policy != "Exact" or {ANY, resource.version} & set(rule.api_versions))
-        and rule.scope in (ANY, "Namespaced" if resource.namespaced else "Cluster")
-        and any(_names_resource(pattern, resource.name) for pattern in rule.resources)
-        for resource in requests.resources
-    )
-
-
-def _names_resource(pattern: str, name: str) -> bool:
-    """`*` is every resource but no subresource, and `pods/*` is Pods with theirs."""
-    wanted, _, wanted_sub = pattern.partition("/")
-    resource, _, subresource = name.partition("/")
-    return wanted in (ANY, resource) and wanted_sub in (ANY, subresource)
+    exact = hook.match_policy == "Exact"
+    return any(rule.takes(resource, exact_version=exact) for resource in requests.resources)
 
 
 def _senders(view: View, webhook: Webhook, pattern: str, unwanted: tuple[str, ...]) -> _Senders:
@@ -184,7 +163,7 @@ def _senders(view: View, webhook: Webhook, pattern: str, unwanted: tuple[str, ..
         if matches_any(excluded, name):
             cause = cause or by_config
             continue
-        senders.update(n for n, hook in enumerate(hooks) if selects_namespace(hook, namespace))
+        senders.update(n for n, hook in enumerate(hooks) if hook.selects(namespace))
         if senders == everyone.hooks:
             break
         cause = f"the hook's namespaceSelector leaves out {subject}: check the Namespace's labels"
@@ -201,11 +180,9 @@ def _existing_namespaces(view: View, pattern: str) -> Iterable[Namespace] | None
         return view.find(NAMESPACE_OBJECTS, by_name, pattern)
     if not view.find(NAMESPACE_OBJECTS, by_name, "default"):
         return None  # Every cluster has that one, so this dump holds only some.
-    return (ns for ns in view.all(NAMESPACE_OBJECTS) if matches_any([pattern], ns.metadata.name))
+    names = view.shared(_namespace_names).fitting(pattern)
+    return (each for name in names for each in view.find(NAMESPACE_OBJECTS, by_name, name))
 
 
-def selects_namespace(hook: Hook, namespace: Namespace) -> bool:
-    """A selector or a Namespace that cannot be read counts as selected."""
-    selector, metadata = hook.namespace_selector.value, namespace.metadata
-    labels = {"kubernetes.io/metadata.name": metadata.name, **(metadata.labels or {})}
-    return selector is None or bool(namespace.fault) or selector.matches(labels)
+def _namespace_names(view: View) -> NameIndex:
+    return NameIndex(view.keys(NAMESPACE_OBJECTS, by_name))

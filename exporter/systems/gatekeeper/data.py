@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from exporter.model import Judgement, View, converged, degraded, failed
+from exporter.model import Judgement, View, by_name, converged, degraded, failed
 from exporter.model.discovery import ServedResources
 from exporter.systems.gatekeeper.config import obeyed_configs
 from exporter.systems.gatekeeper.policy_shapes import (
@@ -18,7 +18,7 @@ from exporter.systems.gatekeeper.policy_shapes import (
     SyncSet,
     Template,
 )
-from exporter.systems.gatekeeper.resources import PROVIDERS, SYNC_SETS, by_name, is_known
+from exporter.systems.gatekeeper.resources import PROVIDERS, SYNC_SETS, is_known
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?|`[^`]*+`?)|#.*')
 _PROVIDER_CALL = re.compile(r'\bexternal_data\s*\(\s*\{[^{}]*?"provider"\s*:\s*"([^"\\]+)"\s*[,}]')

@@ -34,7 +34,7 @@ def read_entries(
 
 def _own(statuses: Iterable[DatedPodStatus], replicas: Replicas | None) -> list[DatedPodStatus]:
     own = (
-        each for each in statuses if not replicas or each.metadata.namespace in replicas.namespaces
+        each for each in statuses if not replicas or each.metadata.namespace == replicas.namespace
     )
     return sorted(own, key=lambda status: status.metadata.name)
 

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from exporter.kube.reachability import find_service
 from exporter.kube.selectors import Selector
+from exporter.kube.webhooks import Hook, ServiceReference
 from exporter.model import View
-from exporter.systems.gatekeeper.cluster_shapes import Hook, Service, ServiceReference
-from exporter.systems.gatekeeper.replicas import own_pods
+from exporter.systems.gatekeeper.placement import own_pods
 from exporter.systems.gatekeeper.resources import SERVICES, WEBHOOK_SELECTOR, Webhook
 
 
@@ -34,7 +35,8 @@ def read_registration(view: View, webhook: Webhook) -> Registration:
                 hooks.append(hook)
             elif reference and not view.readable(SERVICES, reference.namespace):
                 undecided.append(configuration.metadata.name)
-    registered = None if unreadable and not hooks else bool(hooks)
+    may_have_one = unreadable or (undecided and view.is_unread(SERVICES))
+    registered = None if may_have_one and not hooks else bool(hooks)
     return Registration(registered, tuple(hooks), tuple(undecided))
 
 
@@ -45,13 +47,5 @@ def _calls(hook: Hook, path: str) -> bool:
 
 
 def _leads_to_gatekeeper(view: View, reference: ServiceReference) -> bool:
-    service, pods = find_service(view, reference), view.shared(own_pods)
+    service, pods = find_service(view, SERVICES, reference), view.shared(own_pods)
     return service is not None and any(map(service.selects, pods or ()))
-
-
-def _by_path(service: Service) -> tuple[tuple[str, str]]:
-    return ((service.metadata.namespace, service.metadata.name),)
-
-
-def find_service(view: View, reference: ServiceReference) -> Service | None:
-    return next(iter(view.find(SERVICES, _by_path, (reference.namespace, reference.name))), None)

@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator
 
-from exporter.model import Family, Judgement, Sample, Summary, View, seconds
-from exporter.model.system import qualified
+from exporter.model import Family, Judgement, Problem, Sample, Summary, View, qualified, seconds
 from exporter.systems.gatekeeper.actions import read_actions
 from exporter.systems.gatekeeper.deleted import deleted_constraints
 from exporter.systems.gatekeeper.hooks import read_registration
+from exporter.systems.gatekeeper.placement import own_namespace
 from exporter.systems.gatekeeper.policy_shapes import Constraint, Policy
 from exporter.systems.gatekeeper.probe import read_probe
 from exporter.systems.gatekeeper.reachability import read_reachability
 from exporter.systems.gatekeeper.replicas import AUDIT, ROLES, Replicas, read_replicas
-from exporter.systems.gatekeeper.resources import AUDIT_ONLY, TEMPLATES, WEBHOOKS, Category, Webhook
+from exporter.systems.gatekeeper.resources import (
+    AUDIT_ONLY,
+    PODS,
+    SERVICES,
+    TEMPLATES,
+    WEBHOOKS,
+    Category,
+    Webhook,
+)
 from exporter.systems.gatekeeper.verdict import decide
 
 EXPECTED = Family(
@@ -128,11 +136,16 @@ def summarize(view: View) -> Summary:
     probe = view.shared(read_probe)
     samples.append(PROBE_SUCCESS(probe.arrived))
     if probe.arrived is None and probe.cause:
-        warnings.append(f"Gatekeeper's probe proves nothing: {probe.cause}")
+        warnings.append(f"gatekeeper: delivery was not tested, since {probe.cause}")
     deleted = view.shared(deleted_constraints)
     samples += [DELETED(len(names), pod) for pod, names in deleted.items()]
-    problems = [_stale_replica(pod, names) for pod, names in deleted.items() if names]
-    return Summary(samples, warnings, problems, roles=_roles(replicas) if replicas else {})
+    return Summary(
+        samples,
+        warnings,
+        problems=[_stale_replica(pod, names) for pod, names in deleted.items() if names],
+        own_namespaces={PODS: {view.shared(own_namespace)}},
+        roles=_roles(replicas) if replicas else {},
+    )
 
 
 def _roles(replicas: Replicas) -> dict[str, str]:
@@ -148,13 +161,17 @@ def _webhook_samples(view: View, webhook: Webhook) -> Iterator[Sample]:
     if replicas and registered is not None:
         reach = view.shared(read_reachability, webhook)
         is_served = registered and bool(replicas.expected[webhook.role])
-        yield REACHABLE(is_served and not reach.fault, webhook.role)
+        is_reachable = is_served and not reach.fault
+        yield REACHABLE(
+            None if is_reachable and view.is_unread(SERVICES) else is_reachable, webhook.role
+        )
         yield CA_EXPIRY(reach.ca_expiry, webhook.role)
 
 
-def _stale_replica(pod: str, names: list[str]) -> str:
+def _stale_replica(pod: str, names: list[str]) -> Problem:
     more = f" and {len(names) - _NAMES_SHOWN} more" if names[_NAMES_SHOWN:] else ""
-    return (
+    detail = (
         f"the Gatekeeper pod {pod} still enforces the deleted {', '.join(names[:_NAMES_SHOWN])}"
         f"{more}: restore its link to the API server, or delete the pod"
     )
+    return Problem("ReplicaStale", detail, "GatekeeperReplicaStale", subject=pod)

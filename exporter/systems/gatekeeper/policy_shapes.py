@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Any
 
 from msgspec import field
-from msgspec.structs import force_setattr
 
 from exporter.model import Count, Keep, Lenient, Metadata, Object, Shape
 
@@ -68,8 +67,8 @@ class PodStatus(Object, frozen=True):
         labels = self.metadata.labels or {}
         for key in _NAME_LABELS:
             if key in labels:
-                force_setattr(self, "policy_name", sys.intern(labels[key]))
-                force_setattr(self, "policy_kind", sys.intern(labels.get(_KIND_LABEL, "")))
+                self.keep_only("policy_name", sys.intern(labels[key]))
+                self.keep_only("policy_kind", sys.intern(labels.get(_KIND_LABEL, "")))
                 break
 
 
@@ -120,8 +119,8 @@ class MutatorMatch(Match, frozen=True):
     namespace_selector: Any = None
 
     def __post_init__(self) -> None:
-        self.freeze("label_selector")
-        self.freeze("namespace_selector")
+        self.keep_digest("label_selector")
+        self.keep_digest("namespace_selector")
 
 
 class KindSet(Shape, frozen=True):
@@ -167,7 +166,7 @@ class Assignment(Shape, frozen=True):
     value: Any = None
 
     def __post_init__(self) -> None:
-        self.freeze("value")
+        self.keep_digest("value")
 
 
 class MutatorParameters(Shape, frozen=True):

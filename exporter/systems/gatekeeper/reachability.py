@@ -1,29 +1,17 @@
-"""Whether the API server can reach Gatekeeper's pods: CA bundle, Service, ports and endpoints."""
+"""Whether the API server can reach Gatekeeper's pods, and which of them get its requests."""
 
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from dataclasses import dataclass
 
-from exporter.kube.certificates import latest_expiry
+from exporter.kube.reachability import Route, follow
+from exporter.kube.webhooks import Hook
 from exporter.model import View
-from exporter.systems.gatekeeper.cluster_shapes import Hook, Pod, ServicePort
-from exporter.systems.gatekeeper.hooks import find_service, read_registration
-from exporter.systems.gatekeeper.replicas import is_ready, own_pods, runs
+from exporter.systems.gatekeeper.cluster_shapes import Pod
+from exporter.systems.gatekeeper.hooks import read_registration
+from exporter.systems.gatekeeper.placement import own_pods
+from exporter.systems.gatekeeper.replicas import is_ready, runs
 from exporter.systems.gatekeeper.resources import SERVICES, Webhook
 
 _DEFAULT_PORT = "443"
-
-
-@dataclass
-class _Route:
-    """The way from one hook to the pods."""
-
-    hook: Hook
-    # Why no request gets through, or "".
-    fault: str = ""
-    # Pod -> why it answers no request, or "". None where the endpoints are not known.
-    endpoints: dict[str, str] | None = None
-    ca_expiry: int | None = None
-    remarks: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -39,83 +27,49 @@ class Reachability:
 
 
 def read_reachability(view: View, webhook: Webhook) -> Reachability:
-    all_pods = view.shared(own_pods)
-    pods = [pod for pod in all_pods or () if is_ready(pod)]
-    routes = [_Route(hook) for hook in view.shared(read_registration, webhook).hooks]
+    pods = [pod for pod in view.shared(own_pods) or () if is_ready(pod)]
+    in_role = {pod.metadata.name: "" for pod in pods if runs(pod, webhook.role)}
+    hooks = view.shared(read_registration, webhook).hooks
+    routes = [follow(hook, SERVICES, view) for hook in hooks]
+    endpoints: dict[str, str] = {}
     for route in routes:
-        route.fault = _check_ca(route, view) or _check_service(route, pods, webhook.role, view)
+        behind = _endpoints(route, pods, webhook.role)
+        if behind is not None:
+            route.fault = _why_none_answers(route, behind)
+        if not route.fault:
+            endpoints |= in_role | endpoints if behind is None else behind
     working = [route for route in routes if not route.fault]
     faults = list(dict.fromkeys(route.fault for route in routes if route.fault))
-    endpoints: dict[str, str] = {}
-    if not working or any(route.endpoints is None for route in working):
-        endpoints = {pod.metadata.name: "" for pod in pods if runs(pod, webhook.role)}
-    for route in working:
-        endpoints |= route.endpoints or {}
     remarks = [remark for route in routes for remark in route.remarks]
     return Reachability(
         fault="" if working else "; ".join(faults),
         hooks=tuple(route.hook for route in working or routes),
-        endpoints=dict(sorted(endpoints.items())),
+        endpoints=dict(sorted((endpoints if working else in_role).items())),
         ca_expiry=min((r.ca_expiry for r in routes if r.ca_expiry is not None), default=None),
         remarks=tuple(remarks + (faults if working else [])),
     )
 
 
-def _check_ca(route: _Route, view: View) -> str:
-    config, subject = route.hook.client_config, f"the caBundle of the hook {route.hook.name}"
-    if config.ca_bundle.value == "":
-        # A hook with a URL may rely on public roots.
-        return f"{subject} is empty: put Gatekeeper's CA there" if config.service else ""
-    try:
-        route.ca_expiry = latest_expiry(config.ca_bundle.value or config.ca_bundle.fault)
-    except ValueError:
-        route.remarks.append(f"{subject} cannot be read as PEM, so it was not checked")
-        return ""
-    if route.ca_expiry is None:
-        return f"{subject} holds no PEM certificate: put Gatekeeper's CA there"
-    if view.has_passed(route.ca_expiry):
-        day = datetime.fromtimestamp(route.ca_expiry, UTC).date()
-        return f"{subject} expired on {day}: renew the certificate"
-    return ""
-
-
-def _check_service(route: _Route, pods: list[Pod], role: str, view: View) -> str:
-    reference = route.hook.client_config.service
-    if not reference or not view.readable(SERVICES, reference.namespace):
-        return ""
-    service = find_service(view, reference)
-    if service is None:
-        return f"{reference} does not exist: restore it"
-    if service.fault:
-        route.remarks.append(f"{reference} cannot be read, so it was not checked: {service.fault}")
-        return ""
-    if service.spec.type == "ExternalName":
-        return ""
-    port = next((each for each in service.spec.ports if each.port == reference.port), None)
-    if port is None:
-        return f"{reference} has no port {reference.port}: add it, or change the hook's port"
-    if not service.spec.selector or any(pod.fault for pod in pods):
-        return ""
-    route.endpoints = {
+def _endpoints(route: Route, pods: list[Pod], role: str) -> dict[str, str] | None:
+    """Pod -> why it answers no request, or "". None where the endpoints are not known."""
+    if not route.backend or any(pod.fault for pod in pods):
+        return None
+    service, port = route.backend
+    return {
         pod.metadata.name: _why_not_serving(pod, target, role)
         for pod in filter(service.selects, pods)
-        if (target := _target_port(port, pod))
+        if (target := port.target_among(p for each in pod.spec.containers for p in each.ports))
     }
-    if not route.endpoints:
+
+
+def _why_none_answers(route: Route, endpoints: dict[str, str]) -> str:
+    reference = route.hook.client_config.service
+    if not endpoints:
         return f"no Ready pod is behind {reference}: check its selector and targetPort"
-    if all(route.endpoints.values()):
-        pod, why = next(iter(route.endpoints.items()))
+    if all(endpoints.values()):
+        pod, why = next(iter(endpoints.items()))
         return f"no pod behind {reference} answers; {pod} {why}"
     return ""
-
-
-def _target_port(port: ServicePort, pod: Pod) -> str:
-    """The number, or "" if the pod lacks the named port and so is no endpoint."""
-    target = str(port.target_port or port.port)
-    if target.isdecimal():
-        return target
-    declared = (each for container in pod.spec.containers for each in container.ports)
-    return next((str(each.container_port) for each in declared if each.name == target), "")
 
 
 def _why_not_serving(pod: Pod, target_port: str, role: str) -> str:

@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from exporter.model import DryRunReply, Object, Option, Resource, View
-from exporter.systems.gatekeeper.cluster_shapes import (
-    AdmissionPolicy,
-    Binding,
-    Namespace,
-    Pod,
-    Service,
-    WebhookConfiguration,
-)
+from exporter.kube import webhooks
+from exporter.kube.namespaces import Namespace
+from exporter.kube.placement import operator_workloads, selector_option
+from exporter.kube.services import Service
+from exporter.kube.webhooks import WebhookConfiguration
+from exporter.model import Check, Option, Resource, Scope, Settings, View
+from exporter.systems.gatekeeper.cluster_shapes import AdmissionPolicy, Binding, Pod
 from exporter.systems.gatekeeper.policy_shapes import (
     Config,
     Constraint,
@@ -51,54 +49,59 @@ AUDIT_ONLY = Option(
 PROBE_NAMESPACE = Option(
     "--gatekeeper.probe",
     "",
-    "Test the webhook with a dry run in this namespace, which the webhook must cover.",
+    "The namespace for the probe's dry run. By default, one that the webhook covers.",
     "namespace",
+    from_dump="never",
     live_only=True,
 )
+CONTROLLER_SELECTOR = selector_option("gatekeeper", "gatekeeper.sh/operation")
 
-ADMISSION_GROUP = "admissionregistration.k8s.io"
 
-PODS = Resource("", {"Pod": "pods"}, Pod, within=NAMESPACE, selector=POD_SELECTOR)
+def _but_an_unused_webhook(settings: Settings) -> str:
+    """An install with no webhook may keep that Deployment, scaled to zero."""
+    return "gatekeeper.sh/operation!=webhook" if settings[AUDIT_ONLY] else ""
+
+
+PODS = Resource("", {"Pod": "pods"}, Pod, Scope(NAMESPACE, selector=POD_SELECTOR))
+DEPLOYMENTS = operator_workloads(
+    {"Deployment": "deployments"},
+    Scope(NAMESPACE, selector=CONTROLLER_SELECTOR, narrowed=_but_an_unused_webhook),
+)
 SERVICES = Resource(
     "",
     {"Service": "services"},
     Service,
-    within=NAMESPACE,
-    unless=AUDIT_ONLY,
-    optional_for="the webhook's Service",
+    Scope(NAMESPACE, unless=AUDIT_ONLY),
+    Check("the webhook's Service", ("services",)),
 )
 NAMESPACE_OBJECTS = Resource(
     "",
     {"Namespace": "namespaces"},
     Namespace,
-    unless=AUDIT_ONLY,
-    optional_for="the webhook's namespace selector",
-    metadata_only=True,
+    Scope(unless=AUDIT_ONLY),
+    Check("the webhook's namespace selector", ("namespaces",)),
+)
+_BINDING = Check(
+    "enforcement through an admission policy",
+    ("validatingadmissionpolicybindings", "validatingadmissionpolicies"),
 )
 ADMISSION_POLICIES = Resource(
-    ADMISSION_GROUP,
+    webhooks.GROUP,
     {"ValidatingAdmissionPolicy": "validatingadmissionpolicies"},
     AdmissionPolicy,
-    optional_for="admission policy bindings",
-    metadata_only=True,
+    check=_BINDING,
 )
 BINDINGS = Resource(
-    ADMISSION_GROUP,
+    webhooks.GROUP,
     {"ValidatingAdmissionPolicyBinding": "validatingadmissionpolicybindings"},
     Binding,
-    optional_for=ADMISSION_POLICIES.optional_for,
+    check=_BINDING,
 )
 SYNC_SETS = Resource(
-    "syncset.gatekeeper.sh", {"SyncSet": "syncsets"}, SyncSet, optional_for="synced data"
-)
-PROBE = Resource(
-    "config.gatekeeper.sh",
-    {"Config": "configs"},
-    DryRunReply,
-    within=PROBE_NAMESPACE,
-    optional_for="the probe",
-    names=("convergence-probe",),
-    dry_run=True,
+    "syncset.gatekeeper.sh",
+    {"SyncSet": "syncsets"},
+    SyncSet,
+    check=Check("synced data", ("syncsets",)),
 )
 
 
@@ -112,7 +115,7 @@ class Webhook:
 def _webhook(role: str, path: str, kind: str) -> Webhook:
     kinds = {kind: f"{kind.lower()}s"}
     return Webhook(
-        role, path, Resource(ADMISSION_GROUP, kinds, WebhookConfiguration, unless=AUDIT_ONLY)
+        role, path, Resource(webhooks.GROUP, kinds, WebhookConfiguration, Scope(unless=AUDIT_ONLY))
     )
 
 
@@ -141,7 +144,7 @@ class Category:
 
 def _pod_statuses(prefix: str, shape: type[PodStatus] = PodStatus) -> Resource[Any]:
     kinds = {f"{prefix}PodStatus": f"{prefix.lower()}podstatuses"}
-    return Resource("status.gatekeeper.sh", kinds, shape, within=NAMESPACE)
+    return Resource("status.gatekeeper.sh", kinds, shape, Scope(NAMESPACE))
 
 
 TEMPLATES = Category(
@@ -194,11 +197,3 @@ CATEGORIES = (TEMPLATES, CONSTRAINTS, MUTATORS, EXPANSIONS, CONFIGS, PROVIDERS)
 def is_known(view: View, resource: Resource[Any], namespace: str = "") -> bool:
     """Whether an object that is not in the view is certain not to exist."""
     return view.readable(resource, namespace) or not view.served(resource)
-
-
-def by_name(subject: Object) -> tuple[str]:
-    return (subject.metadata.name,)
-
-
-def by_uid(subject: Object) -> tuple[str]:
-    return (subject.metadata.uid,)

@@ -16,9 +16,10 @@ from exporter.model import (
     kubectl,
 )
 from exporter.model.shapes import IGNORE_ANNOTATION
+from exporter.systems.gatekeeper.placement import own_namespace
 from exporter.systems.gatekeeper.policy_shapes import Policy
-from exporter.systems.gatekeeper.replicas import AUDIT, own_pods
-from exporter.systems.gatekeeper.resources import CATEGORIES, NAMESPACE, POD_SELECTOR
+from exporter.systems.gatekeeper.replicas import AUDIT
+from exporter.systems.gatekeeper.resources import CATEGORIES, POD_SELECTOR
 from exporter.systems.gatekeeper.verdict import JudgedPolicy, decide
 
 _HOOKS = "validatingwebhookconfigurations,mutatingwebhookconfigurations"
@@ -76,9 +77,7 @@ def _replicas(judged: JudgedPolicy) -> list[Part]:
 
 
 def _commands(policy: Policy, reason: str, judged: JudgedPolicy, view: View) -> Iterator[Command]:
-    namespaces = {pod.metadata.name: pod.metadata.namespace for pod in view.shared(own_pods) or ()}
-    home = view.settings[NAMESPACE] or min(namespaces.values(), default="gatekeeper-system")
-    at_home = partial(kubectl, namespace=home)
+    at_home = partial(kubectl, namespace=view.shared(own_namespace) or "gatekeeper-system")
     yield from (command for reasons, command in _LOOKS if reason in reasons.split())
     if reason in ("NoReadyReplicas", "FeatureDisabled", "NoConstraintKind"):
         yield at_home(
@@ -93,14 +92,12 @@ def _commands(policy: Policy, reason: str, judged: JudgedPolicy, view: View) -> 
         return
     enforcement = judged.enforcement
     for pod in list(enforcement.lagging or enforcement.lagging_in(AUDIT))[:_PODS_SUGGESTED]:
-        run = partial(kubectl, namespace=namespaces.get(pod, home))
-        yield run(f"Read the log of {pod}", "logs", pod, "--tail=50")
+        yield at_home(f"Read the log of {pod}", "logs", pod, "--tail=50")
         # Where no replica holds the policy, a new pod would not hold it either.
         if enforcement.enforcing:
-            yield run("If it has lost its link to the API server, replace it", "delete", "pod", pod)
+            yield at_home(
+                "If it has lost its link to the API server, replace it", "delete", "pod", pod
+            )
 
 
-TROUBLESHOOTING = Troubleshooting(
-    explain=_explain,
-    final_reasons=frozenset({"Rejected", "Conflict", "UnknownAction", "Ignored", "Overridden"}),
-)
+TROUBLESHOOTING = Troubleshooting(explain=_explain)

@@ -3,16 +3,33 @@
 import re
 from collections.abc import Iterator
 
-from exporter.kube.controllers import (
-    Serves,
-    controller,
-    selector_option,
-    with_controllers,
+from exporter.kube.controllers import with_controllers
+from exporter.kube.placement import Serves, controller, selector_option
+from exporter.model import (
+    NAMESPACES,
+    Family,
+    Judgement,
+    Problem,
+    Reads,
+    Reasons,
+    Sample,
+    Scope,
+    System,
+    View,
+    judges,
 )
-from exporter.model import NAMESPACES, Family, Judgement, Sample, System, View, judges
 from exporter.model.families import total
+from exporter.model.shapes import rfc3339
 from exporter.systems.kanister.resources import ACTION_SETS, IGNORED_OPTIONS, ActionSet
-from exporter.systems.kanister.targets import Target, created, read_history, targets_of
+from exporter.systems.kanister.targets import (
+    OVERDUE,
+    History,
+    Target,
+    created,
+    is_overdue,
+    read_history,
+    targets_of,
+)
 from exporter.systems.kanister.troubleshooting import TROUBLESHOOTING
 from exporter.systems.kanister.verdict import decide
 
@@ -44,6 +61,12 @@ INTERVAL = Family(
     Target._fields,
     per_object=False,
 )
+TARGET_OVERDUE = Family(
+    "kanister_target_overdue",
+    "Whether a backup that has ever succeeded has the problem BackupOverdue.",
+    Target._fields,
+    per_object=False,
+)
 TARGET_LABELS = Family(
     "kanister_target_labels",
     "1, with the --object-label labels of the target's newest success, or else its first run.",
@@ -72,15 +95,29 @@ def judge(run: ActionSet, view: View) -> Judgement:
     if superseded:
         return Judgement(verdict, samples, superseded=True)
     samples += (CREATED(created(run)), UNTARGETED(None if histories else 1), *_status_samples(run))
+    problems = []
     for target, history in histories.items():
         if history.series_owner == name:
+            overdue = is_overdue(target, history, view)
             samples += (
+                (TARGET_OVERDUE, overdue, target),
                 (FAILING, history.failing, target),
                 (LAST_SUCCESS, history.last_success, target),
                 (INTERVAL, history.interval, target),
                 (TARGET_LABELS, 1, target),
             )
-    return Judgement(verdict, samples)
+            if overdue:
+                problems.append(_overdue(target, history))
+    return Judgement(verdict, samples, problems=tuple(problems))
+
+
+def _overdue(target: Target, history: History) -> Problem:
+    detail = (
+        f"the {target.action} of {target.subject} is overdue: its last success, "
+        f"{target.namespace}/{history.series_owner}, began at {rfc3339(history.last_success or 0)}"
+    )
+    subject = "/".join(target[1:])
+    return Problem(OVERDUE, detail, "KanisterBackupOverdue", target.namespace, subject)
 
 
 def _status_samples(run: ActionSet) -> Iterator[Sample]:
@@ -99,11 +136,17 @@ def _status_samples(run: ActionSet) -> Iterator[Sample]:
 
 CONTROLLER_SELECTOR = selector_option("kanister", "app=kanister-operator")
 
+_REASONS = Reasons(
+    runbooks=((".*/progressing/.*", "KanisterActionSetStalled"), (".*", "KanisterActionFailing")),
+    final=frozenset(
+        {"PhaseFailed", "DeferPhaseFailed", "SetupFailed", "ActionFailed", "NoActions"}
+    ),
+)
 SYSTEM = with_controllers(
     System(
         name="kanister",
         title="Kanister",
-        judged=judges(ACTION_SETS, judge),
+        reads=Reads(judges(ACTION_SETS, judge), options=(CONTROLLER_SELECTOR, IGNORED_OPTIONS)),
         families=(
             COMPLETED,
             CREATED,
@@ -112,11 +155,14 @@ SYSTEM = with_controllers(
             FAILING,
             LAST_SUCCESS,
             INTERVAL,
+            TARGET_OVERDUE,
             TARGET_LABELS,
             SUPERSEDED,
         ),
-        options=(CONTROLLER_SELECTOR, IGNORED_OPTIONS),
+        reasons=_REASONS,
         troubleshooting=TROUBLESHOOTING,
     ),
-    controller("Deployment", CONTROLLER_SELECTOR, Serves.OWN_NAMESPACE, within=NAMESPACES),
+    controller(
+        "Deployment", Scope(NAMESPACES, selector=CONTROLLER_SELECTOR), Serves.DECLARED_NAMESPACE
+    ),
 )

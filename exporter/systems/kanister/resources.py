@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from exporter.model import NAMESPACES, Object, Option, Resource, Shape
+from exporter.model import NAMESPACES, Object, Option, Resource, Scope, Shape
+from exporter.util.secrecy import digest
 
 IGNORED_OPTIONS = Option[tuple[str, ...]](
     "--kanister.ignore-option",
@@ -34,15 +35,19 @@ class ActionSpec(Shape, frozen=True):
 
     def __post_init__(self) -> None:
         self.share("profile")
-        self.freeze("options")
-        self.freeze("artifacts")
+        self.keep_digest("artifacts")
+        if isinstance(self.options, dict):  # One by one, so that a flag can leave some out.
+            self.keep_only("options", {k: digest(v) for k, v in self.options.items()} or None)
+        else:
+            self.keep_digest("options")
 
 
 class ActionSetSpec(Shape, frozen=True):
     actions: tuple[ActionSpec, ...] = ()
 
     def __post_init__(self) -> None:
-        self.share("actions")
+        if not any(action.options for action in self.actions):  # A dict cannot be hashed.
+            self.share("actions")
 
 
 class Phase(Shape, frozen=True):
@@ -53,6 +58,17 @@ class Phase(Shape, frozen=True):
 class Artifact(Shape, frozen=True):
     key_value: dict[str, str] | None = None
     kopia_snapshot: str = ""
+
+    def __post_init__(self) -> None:
+        # The values are a run's outputs, which may be secret. All that matters is one mark.
+        values = (self.kopia_snapshot, *(self.key_value or {}).values())
+        is_template = any("}}" in value.partition("{{")[2] for value in values)
+        self.keep_only("key_value", None)
+        self.keep_only("kopia_snapshot", "{{}}" if is_template else "")
+
+    @property
+    def is_template(self) -> bool:
+        return bool(self.kopia_snapshot)
 
 
 class Action(Shape, frozen=True):
@@ -86,15 +102,16 @@ class ActionSetStatus(Shape, frozen=True):
 
 
 class ActionSet(Object, frozen=True):
+    # A run whose status cannot be read can still be superseded.
+    judged_when_unreadable = True
+
     spec: ActionSetSpec = ActionSetSpec()
     status: ActionSetStatus | None = None
 
 
-# A run whose status cannot be read can still be superseded.
 ACTION_SETS = Resource(
     "cr.kanister.io",
     {"ActionSet": "actionsets"},
     ActionSet,
-    within=NAMESPACES,
-    judge_unreadable=True,
+    Scope(NAMESPACES),
 )

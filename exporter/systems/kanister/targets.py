@@ -1,11 +1,11 @@
 """The runs of one target. Failed ActionSets stay for ever, so later runs supersede them."""
 
+import re
 from collections.abc import Hashable
+from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple, cast
-
-import msgspec
 
 from exporter.model import State, View, seconds
 from exporter.systems.kanister.resources import ACTION_SETS, IGNORED_OPTIONS, ActionSet, ActionSpec
@@ -14,7 +14,8 @@ from exporter.systems.kanister.verdict import decide
 # The actions that are expected to succeed regularly, by name. The alert rules use these too.
 BACKUP, NO_BACKUP = "(?i).*backup.*", "(?i).*(delete|remove|prune|restore).*"
 # A day and some slack. A backup is overdue once this and twice its usual interval have passed.
-OVERDUE_SECONDS = 26 * 3600
+_OVERDUE_SECONDS = 26 * 3600
+OVERDUE = "BackupOverdue"
 # Enough for a few manual runs not to move the median, and few enough to follow a new schedule.
 _SUCCESSES_FOR_INTERVAL = 8
 _ENDED_BADLY = (State.DEGRADED, State.FAILED)
@@ -28,6 +29,20 @@ class Target(NamedTuple):
     object_namespace: str
     object_name: str
 
+    @property
+    def is_backup(self) -> bool:
+        return _is_backup(self.action)
+
+    @property
+    def subject(self) -> str:
+        path = "/".join(filter(None, (self.object_namespace, self.object_name)))
+        return f"{self.object_kind} {path}"
+
+
+@lru_cache(maxsize=256)
+def _is_backup(action: str) -> bool:
+    return bool(re.fullmatch(BACKUP, action)) and not re.fullmatch(NO_BACKUP, action)
+
 
 class History(NamedTuple):
     # The one ActionSet that carries the target's series. It is never a superseded one.
@@ -37,12 +52,24 @@ class History(NamedTuple):
     failing: bool
     last_success: int | None
     interval: float | None
+    # Whether the ignore annotation of its newest success accepts that no other follows.
+    is_retired: bool = False
 
     def supersedes(self, run: ActionSet, state: State) -> bool:
         """Any later success supersedes a success. Any other run needs one of the same work."""
         if state is State.CONVERGED:
             return (self.last_success or 0) > (created(run) or 0)
         return run.metadata.name in self.redone
+
+
+def is_overdue(target: Target, history: History, view: View) -> bool | None:
+    """None for what is no backup, or has never succeeded."""
+    if history.last_success is None or not target.is_backup:
+        return None
+    if history.is_retired:
+        return False
+    allowed = max(_OVERDUE_SECONDS, int(2 * (history.interval or 0)))
+    return view.has_passed(history.last_success + allowed + 1)
 
 
 def created(run: ActionSet) -> int | None:
@@ -79,11 +106,9 @@ def _work(run: ActionSet, target: Target, ignored_options: tuple[str, ...]) -> s
 
 
 def _options_without(action: ActionSpec, ignored: tuple[str, ...]) -> Hashable:
-    options = msgspec.json.decode(action.options) if ignored and action.options else None
-    if not isinstance(options, dict):
+    if not isinstance(action.options, dict):
         return cast(Hashable, action.options)
-    kept = {key: value for key, value in options.items() if key not in ignored}
-    return msgspec.json.encode(kept) if kept else None
+    return frozenset(each for each in action.options.items() if each[0] not in ignored) or None
 
 
 def read_history(view: View, target: Target) -> History:
@@ -105,7 +130,10 @@ def read_history(view: View, target: Target) -> History:
     gaps = [later - earlier for earlier, later in pairwise(successes)]
     failing = not set(redone).issuperset(ended_badly)
     interval = median(gaps) if len(gaps) >= 2 else None
-    return History(good[-1].metadata.name, redone, failing, successes[-1], interval)
+    newest = good[-1]
+    return History(
+        newest.metadata.name, redone, failing, successes[-1], interval, newest.ignores(OVERDUE)
+    )
 
 
 def _in_order(run: ActionSet) -> tuple[int | None, str]:

@@ -1,6 +1,5 @@
 """A run's phases, each target's last success, and what to run next."""
 
-import re
 from collections.abc import Iterable
 
 from exporter.model import (
@@ -16,16 +15,13 @@ from exporter.model import (
 )
 from exporter.systems.kanister.resources import ACTION_SETS, ActionSet
 from exporter.systems.kanister.targets import (
-    BACKUP,
-    NO_BACKUP,
-    OVERDUE_SECONDS,
     History,
     Target,
     created,
+    is_overdue,
     read_history,
     targets_of,
 )
-from exporter.util.text import counted
 
 _STATES = {"complete": State.CONVERGED, "running": State.PROGRESSING, "failed": State.FAILED}
 
@@ -48,49 +44,29 @@ def _explain(run: ActionSet, verdict: Verdict, view: View) -> Explanation:
 
 
 def _overview(view: View) -> Section:
-    targets = sorted(filter(_is_backup, view.keys(ACTION_SETS, targets_of)))
+    targets = sorted(each for each in view.keys(ACTION_SETS, targets_of) if each.is_backup)
     return _targets("Backup targets", targets, view)
 
 
 def _targets(title: str, targets: Iterable[Target], view: View) -> Section:
     histories = {target: view.shared(read_history, target) for target in targets}
-    overdue = {target for target in histories if _is_overdue(target, histories[target], view)}
+    overdue = {target for target in histories if is_overdue(target, histories[target], view)}
     parts = [_part(target, history, target in overdue) for target, history in histories.items()]
     parts.sort(key=lambda part: part.state is not State.FAILED)
-    late = len(overdue)
-    alarm = f"{counted(late, 'backup target')} {'is' if late == 1 else 'are'} overdue"
-    headings = ("Target", "Status", "Last success", "Action")
-    return Section(title, headings, parts, alarm if late else "", "KanisterBackupOverdue")
+    return Section(title, ("Target", "Status", "Last success", "Action"), parts)
 
 
-def _part(target: Target, history: History, is_overdue: bool) -> Part:
-    faults = ["overdue"] * is_overdue + ["failing"] * history.failing
+def _part(target: Target, history: History, overdue: bool) -> Part:
+    faults = ["overdue"] * overdue + ["failing"] * history.failing
     state = State.FAILED if faults else State.CONVERGED if history.last_success else None
     status = " and ".join(faults) or ("ok" if history.last_success else "not finished yet")
     action = f"{target.action} of the Blueprint {target.namespace}/{target.blueprint}"
-    return Part(state, (_subject(target), status, history.last_success or "never", action))
-
-
-def _is_backup(target: Target) -> bool:
-    return bool(re.fullmatch(BACKUP, target.action)) and not re.fullmatch(NO_BACKUP, target.action)
-
-
-def _is_overdue(target: Target, history: History, view: View) -> bool:
-    """As KanisterBackupOverdue has it."""
-    if history.last_success is None or not _is_backup(target):
-        return False
-    allowed = max(OVERDUE_SECONDS, int(2 * (history.interval or 0)))
-    return view.has_passed(history.last_success + allowed + 1)
-
-
-def _subject(target: Target) -> str:
-    path = "/".join(filter(None, (target.object_namespace, target.object_name)))
-    return f"{target.object_kind} {path}"
+    return Part(state, (target.subject, status, history.last_success or "never", action))
 
 
 def _keywords(run: Object) -> str:
     targets = targets_of(run) if isinstance(run, ActionSet) else ()
-    return " ".join(f"{_subject(each)} {each.action} {each.blueprint}" for each in targets)
+    return " ".join(f"{each.subject} {each.action} {each.blueprint}" for each in targets)
 
 
 def _since(run: Object, verdict: Verdict) -> int | None:
@@ -103,7 +79,4 @@ TROUBLESHOOTING = Troubleshooting(
     since=_since,
     keywords=_keywords,
     overview=_overview,
-    final_reasons=frozenset(
-        {"PhaseFailed", "DeferPhaseFailed", "SetupFailed", "ActionFailed", "NoActions"}
-    ),
 )

@@ -68,9 +68,5 @@ def _unrendered_artifacts(status: ActionSetStatus) -> str:
         f"artifact {name}"
         for action in status.actions
         for name, artifact in (action.artifacts or {}).items()
-        if any(map(_is_template, (artifact.kopia_snapshot, *(artifact.key_value or {}).values())))
+        if artifact.is_template
     )
-
-
-def _is_template(value: str) -> bool:
-    return "}}" in value.partition("{{")[2]

@@ -2,16 +2,25 @@
 
 from collections.abc import Iterator
 
-from exporter.kube.controllers import (
-    controller,
-    namespace_option,
-    selector_option,
-    with_controllers,
+from exporter.kube import webhooks
+from exporter.kube.controllers import with_controllers
+from exporter.kube.placement import controller, namespace_option, selector_option
+from exporter.model import (
+    Check,
+    Family,
+    Judgement,
+    Reads,
+    Reasons,
+    Resource,
+    Sample,
+    Scope,
+    System,
+    View,
+    judges,
 )
-from exporter.model import Family, Judgement, Sample, System, View, judges
 from exporter.systems.kudo.resources import INSTANCES, Instance, Step
 from exporter.systems.kudo.troubleshooting import TROUBLESHOOTING
-from exporter.systems.kudo.verdict import STATUSES, decide, deciding_plan
+from exporter.systems.kudo.verdict import FATAL_REASONS, STATUSES, decide, deciding_plan
 
 DECIDING_PLAN = Family(
     "kudo_deciding_plan_info", "1, with the plan that the verdict is about.", ("plan",)
@@ -51,16 +60,44 @@ def _word(level: Step) -> str:
 
 CONTROLLER_SELECTOR = selector_option("kudo", "app=kudo-manager")
 CONTROLLER_NAMESPACES = namespace_option("kudo")
+_WEBHOOK = Resource(
+    webhooks.GROUP,
+    {"MutatingWebhookConfiguration": "mutatingwebhookconfigurations"},
+    webhooks.WebhookConfiguration,
+    Scope(names=("kudo-manager-instance-admission-webhook-config",), unless=CONTROLLER_NAMESPACES),
+    # Without it, the usual namespace or the oldest match still tells.
+    Check("which namespace its webhook names", ("controllers",), optional=True),
+)
 
+
+def _webhooks_namespaces(view: View) -> list[str]:
+    return [namespace for each in view.all(_WEBHOOK) for namespace in each.service_namespaces]
+
+
+_REASONS = Reasons(
+    runbooks=(
+        (".*/failed/.*", "KudoPlanFailed"),
+        (".*/ResourcesNotReady", "KudoInstanceNotReady"),
+        (".*", "KudoPlanStuck"),
+    ),
+    final=FATAL_REASONS,
+    unreadable="UnreadableStatus",
+)
 SYSTEM = with_controllers(
     System(
         name="kudo",
         title="KUDO",
-        judged=judges(INSTANCES, judge),
+        reads=Reads(
+            judges(INSTANCES, judge), (_WEBHOOK,), (CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES)
+        ),
         families=(DECIDING_PLAN, PLAN, PHASE, STEP),
-        unreadable_reason="UnreadableStatus",
-        options=(CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES),
+        reasons=_REASONS,
         troubleshooting=TROUBLESHOOTING,
     ),
-    controller("StatefulSet", CONTROLLER_SELECTOR, within=CONTROLLER_NAMESPACES),
+    controller(
+        "StatefulSet",
+        Scope(CONTROLLER_NAMESPACES, selector=CONTROLLER_SELECTOR),
+        usual_namespaces=("kudo-system",),
+        named_namespaces=_webhooks_namespaces,
+    ),
 )

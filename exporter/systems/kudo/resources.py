@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from exporter.kube.conditions import TimedConditions
-from exporter.model import NAMESPACES, Object, Resource, Shape, seconds
+from exporter.model import NAMESPACES, Object, Resource, Scope, Shape, seconds
 
 
 class Step(Shape, frozen=True):
@@ -66,4 +66,4 @@ class Instance(Object, frozen=True):
     status: InstanceStatus = InstanceStatus()
 
 
-INSTANCES = Resource("kudo.dev", {"Instance": "instances"}, Instance, within=NAMESPACES)
+INSTANCES = Resource("kudo.dev", {"Instance": "instances"}, Instance, Scope(NAMESPACES))

@@ -15,7 +15,12 @@ from exporter.model import (
     seconds,
 )
 from exporter.systems.kudo.resources import Instance
-from exporter.systems.kudo.verdict import ROLLOUT_PLANS, deciding_plan, newest_rollout
+from exporter.systems.kudo.verdict import (
+    FATAL_REASONS,
+    ROLLOUT_PLANS,
+    deciding_plan,
+    newest_rollout,
+)
 
 _STATES = {
     "COMPLETE": State.CONVERGED,
@@ -23,7 +28,6 @@ _STATES = {
     "ERROR": State.DEGRADED,
     "FATAL_ERROR": State.FAILED,
 }
-_FATAL = frozenset({"PlanFailed", "RolloutFailed", "CleanupFailed"})
 
 
 def _plan_name(instance: Instance, verdict: Verdict) -> str:
@@ -43,7 +47,7 @@ def _explain(instance: Instance, verdict: Verdict, view: View) -> Explanation:
     run, commands = partial(kubectl, namespace=instance.metadata.namespace), []
     if verdict.state is not State.CONVERGED:
         commands.append(run("See its pods", "get", "pods", "-l", f"kudo.dev/instance={name}"))
-    if verdict.reason in _FATAL:
+    if verdict.reason in FATAL_REASONS:
         words = ("kudo", "plan", "trigger", f"--name={plan_name}", f"--instance={name}")
         commands.append(run("Once the cause is removed, run the plan again", *words))
     headings = ("Phase", "Step", "Status", "Message")
@@ -55,7 +59,7 @@ def _since(instance: Object, verdict: Verdict) -> int | None:
     if not isinstance(instance, Instance):
         return None
     name = _plan_name(instance, verdict)
-    if verdict.reason in _FATAL:
+    if verdict.reason in FATAL_REASONS:
         ended = instance.status.plan_status[name].last_updated_timestamp
         return seconds(ended) if ended else None
     is_rolling_out = verdict.reason == "PlanRunning" and name in ROLLOUT_PLANS
@@ -64,4 +68,4 @@ def _since(instance: Object, verdict: Verdict) -> int | None:
     return None
 
 
-TROUBLESHOOTING = Troubleshooting(explain=_explain, since=_since, final_reasons=_FATAL)
+TROUBLESHOOTING = Troubleshooting(explain=_explain, since=_since)

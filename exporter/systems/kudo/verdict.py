@@ -7,6 +7,7 @@ from exporter.systems.kudo.resources import Instance, Plan
 
 STATUSES = ("NEVER_RUN", "PENDING", "IN_PROGRESS", "ERROR", "COMPLETE", "FATAL_ERROR")
 ROLLOUT_PLANS = ("deploy", "update", "upgrade")
+FATAL_REASONS = frozenset({"PlanFailed", "RolloutFailed", "CleanupFailed"})
 _TIE_RANK = {"FATAL_ERROR": 0, "COMPLETE": 2}  # unfinished plans rank between these
 _FINISHED_JOB_POD = re.compile(r"pod \S+ is not running yet: Succeeded")
 

@@ -1,13 +1,19 @@
 """OpenShift's Machine Config Operator: does every node run the config that its pool declares?"""
 
-from functools import partial
+from dataclasses import replace
 
-from exporter.kube.controllers import (
-    controller,
-    selector_option,
-    with_controllers,
+from exporter.kube.controllers import with_controllers
+from exporter.kube.placement import controller, selector_option
+from exporter.model import (
+    Family,
+    Judgement,
+    Reads,
+    Reasons,
+    Scope,
+    System,
+    View,
+    judges,
 )
-from exporter.model import Family, Judgement, System, View, judges
 from exporter.systems.mco.nodes import decide_node, step_in_progress
 from exporter.systems.mco.operator import decide_configuration, decide_operator
 from exporter.systems.mco.pools import decide_pool
@@ -68,21 +74,39 @@ def judge_operator(operator: ClusterOperator, view: View) -> Judgement:
 
 # Only one of its workloads carries a label, so by default they are taken by name.
 CONTROLLER_SELECTOR = selector_option("mco", "")
-_component = partial(controller, selector=CONTROLLER_SELECTOR, namespace=NAMESPACE)
-
+_COMPONENTS = Scope(namespace=NAMESPACE, selector=CONTROLLER_SELECTOR)
+_READS = Reads(
+    judged=judges(NODES, judge_node)
+    | judges(POOLS, judge_pool)
+    | judges(CONFIGURATIONS, judge_configuration)
+    | judges(CLUSTER_OPERATORS, judge_operator),
+    supporting=(MACHINE_CONFIGS,),
+    options=(CONTROLLER_SELECTOR,),
+)
+_REASONS = Reasons(
+    runbooks=(
+        ("MachineConfigNode/progressing/.*", "MachineConfigNodeStuck"),
+        ("MachineConfigNode/.*", "MachineConfigNodeDegraded"),
+        ("MachineConfigPool/progressing/.*", "MachineConfigPoolStalled"),
+        ("MachineConfigPool/.*", "MachineConfigPoolDegraded"),
+        ("ClusterOperator/.*", "MachineConfigOperatorDegraded"),
+        (".*", "MachineConfigurationDegraded"),
+    )
+)
 SYSTEM = with_controllers(
     System(
         name="mco",
         title="Machine Config Operator",
-        judged=judges(NODES, judge_node)
-        | judges(POOLS, judge_pool)
-        | judges(CONFIGURATIONS, judge_configuration)
-        | judges(CLUSTER_OPERATORS, judge_operator),
-        supporting=(MACHINE_CONFIGS,),
+        reads=_READS,
         families=(NODE_INFO, NODE_STEP, *MACHINES, PAUSED, POOL_INFO),
-        options=(CONTROLLER_SELECTOR,),
+        reasons=_REASONS,
         troubleshooting=TROUBLESHOOTING,
     ),
-    _component("Deployment", names=("machine-config-operator", "machine-config-controller")),
-    _component("DaemonSet", names=("machine-config-daemon", "machine-config-server")),
+    controller(
+        "Deployment",
+        replace(_COMPONENTS, names=("machine-config-operator", "machine-config-controller")),
+    ),
+    controller(
+        "DaemonSet", replace(_COMPONENTS, names=("machine-config-daemon", "machine-config-server"))
+    ),
 )

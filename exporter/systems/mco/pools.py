@@ -1,6 +1,16 @@
 """The table from a MachineConfigPool to its verdict. docs/systems/mco.md shows it."""
 
-from exporter.model import Verdict, View, converged, degraded, failed, progressing, quoting, unknown
+from exporter.model import (
+    Verdict,
+    View,
+    by_name,
+    converged,
+    degraded,
+    failed,
+    progressing,
+    quoting,
+    unknown,
+)
 from exporter.systems.mco.resources import MACHINE_CONFIGS, POOLS, Pool
 
 # A reason becomes a label, so a type that we do not know is reported as the summary, Degraded.
@@ -68,9 +78,11 @@ def _fraction(part: int, whole: int) -> float:
 
 def _unrendered(pool: Pool, view: View) -> str:
     """How its target differs from the MachineConfigs that it selects. An edit cannot show."""
-    selector, configs = pool.spec.machine_config_selector.value, view.all(MACHINE_CONFIGS)
+    selector = pool.spec.machine_config_selector.value
     # The renderer refuses an empty selector, and every real cluster has some MachineConfig.
-    if selector is None or selector.is_empty or not configs:
+    if selector is None or selector.is_empty or not view.readable(MACHINE_CONFIGS):
+        return ""
+    if not (configs := view.all(MACHINE_CONFIGS)):
         return ""
     selected = {each.metadata.name for each in configs if selector.matches(each.metadata.labels)}
     rendered = {each.name for each in pool.spec.configuration.source}
@@ -80,13 +92,9 @@ def _unrendered(pool: Pool, view: View) -> str:
     )
 
 
-def _by_name(pool: Pool) -> tuple[str]:
-    return (pool.metadata.name,)
-
-
 def finished_target(view: View, name: str) -> str:
     """The config that the pool says all its machines run, or "" if it does not say so."""
-    for pool in view.find(POOLS, _by_name, name):
+    for pool in view.find(POOLS, by_name, name):
         status = pool.status
         is_current = status.observed_generation >= pool.metadata.generation and not pool.fault
         all_updated = status.machine_count == status.updated_machine_count is not None

@@ -4,7 +4,7 @@ from typing import Any
 
 from exporter.kube.conditions import Conditions, TimedConditions
 from exporter.kube.selectors import LabelSelector
-from exporter.model import Count, Keep, Lenient, Object, Resource, Shape
+from exporter.model import Check, Count, Keep, Lenient, Object, Resource, Scope, Shape
 
 
 class Named(Shape, frozen=True):
@@ -108,6 +108,11 @@ class ConfigurationSpec(Shape, frozen=True):
     managed_boot_images: dict[str, Any] | None = None
     node_disruption_policy: dict[str, Any] | None = None
 
+    def __post_init__(self) -> None:
+        # Only whether anything is declared is read.
+        for field in self.__struct_fields__:
+            self.keep_only(field, dict.fromkeys(getattr(self, field) or (), True) or None)
+
 
 class Configuration(Object, frozen=True):
     spec: ConfigurationSpec = ConfigurationSpec()
@@ -115,7 +120,7 @@ class Configuration(Object, frozen=True):
 
 
 class MachineConfig(Object, frozen=True):
-    keep = Keep(labels=True)
+    keep = Keep(labels=True, metadata_only=True)
 
 
 class OperatorExtension(Shape, frozen=True):
@@ -141,13 +146,12 @@ MACHINE_CONFIGS = Resource(
     _GROUP,
     {"MachineConfig": "machineconfigs"},
     MachineConfig,
-    optional_for="MachineConfigs that were never rendered",
-    metadata_only=True,
+    check=Check("whether its MachineConfigs were rendered", ("machineconfigs",)),
 )
 CLUSTER_OPERATORS = Resource(
     "config.openshift.io",
     {"ClusterOperator": "clusteroperators"},
     ClusterOperator,
-    optional_for="its ClusterOperator",
-    names=("machine-config",),
+    Scope(names=("machine-config",)),
+    Check("its ClusterOperator", ("clusteroperators",)),
 )

@@ -1,13 +1,19 @@
 """Seldon Core 2: how many of the replicas that were asked for can serve?"""
 
-from exporter.kube.controllers import (
-    Serves,
-    controller,
-    namespace_option,
-    selector_option,
-    with_controllers,
+from exporter.kube.controllers import with_controllers
+from exporter.kube.placement import Serves, controller, namespace_option, selector_option
+from exporter.model import (
+    NAMESPACES,
+    Family,
+    Judgement,
+    Option,
+    Reads,
+    Reasons,
+    Scope,
+    System,
+    View,
+    judges,
 )
-from exporter.model import NAMESPACES, Family, Judgement, Option, System, View, judges
 from exporter.systems.seldon.composites import decide_composite, read_members
 from exporter.systems.seldon.models import available_replicas, decide_model, decide_server
 from exporter.systems.seldon.resources import (
@@ -60,23 +66,42 @@ SCHEDULER_SELECTOR = Option(
     "selector",
 )
 
+_READS = Reads(
+    judged=judges(MODELS, judge_model)
+    | judges(SERVERS, judge_server)
+    | judges(PIPELINES, judge_composite)
+    | judges(EXPERIMENTS, judge_composite),
+    options=(CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES, SCHEDULER_SELECTOR),
+)
+# With no generation, an error may be about the spec before an edit, so no reason is final.
+_REASONS = Reasons(
+    runbooks=(
+        ("Server/.*", "SeldonServerNotReady"),
+        (".*/progressing/.*", "SeldonRolloutStuck"),
+        ("Model/failed/.*", "SeldonModelUnavailable"),
+        ("Model/.*", "SeldonModelPartiallyAvailable"),
+        (".*", "SeldonPipelineDegraded"),
+    )
+)
 SYSTEM = with_controllers(
     System(
         name="seldon",
         title="Seldon Core 2",
-        judged=judges(MODELS, judge_model)
-        | judges(SERVERS, judge_server)
-        | judges(PIPELINES, judge_composite)
-        | judges(EXPERIMENTS, judge_composite),
+        reads=_READS,
         families=(DESIRED, AVAILABLE, TOTAL, MEMBER_PROGRESS),
-        options=(CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES, SCHEDULER_SELECTOR),
+        reasons=_REASONS,
         troubleshooting=TROUBLESHOOTING,
     ),
     controller(
         "Deployment",
-        CONTROLLER_SELECTOR,
+        Scope(CONTROLLER_NAMESPACES, selector=CONTROLLER_SELECTOR),
         Serves.CLUSTER_OR_OWN_NAMESPACE,
-        within=CONTROLLER_NAMESPACES,
+        usual_namespaces=("seldon-mesh", "seldon-system"),
     ),
-    controller("StatefulSet", SCHEDULER_SELECTOR, Serves.OWN_NAMESPACE, within=NAMESPACES),
+    controller(
+        "StatefulSet",
+        Scope(NAMESPACES, selector=SCHEDULER_SELECTOR),
+        Serves.OWN_NAMESPACE,
+        is_required=False,  # It may run outside the cluster.
+    ),
 )

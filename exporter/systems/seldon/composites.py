@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from exporter.kube.conditions import Condition
 from exporter.model import (
-    Object,
     State,
     Verdict,
     View,
+    by_path,
     converged,
     degraded,
     failed,
@@ -43,12 +43,8 @@ class Member:
     gateway: str = ""
 
 
-def _by_name(found: Object) -> tuple[tuple[str, str]]:
-    return ((found.metadata.namespace, found.metadata.name),)
-
-
 def _model_member(view: View, namespace: str, name: str) -> Member:
-    for model in view.find(MODELS, _by_name, (namespace, name)):
+    for model in view.find(MODELS, by_path, (namespace, name)):
         verdict = decide_model(model, available_replicas(model, view))
         if verdict.reason == "ScaledToZero":
             return Member(_SCALED_TO_ZERO, 0)
@@ -57,7 +53,7 @@ def _model_member(view: View, namespace: str, name: str) -> Member:
 
 
 def _pipeline_member(view: View, namespace: str, name: str) -> Member:
-    for pipeline in view.find(PIPELINES, _by_name, (namespace, name)):
+    for pipeline in view.find(PIPELINES, by_path, (namespace, name)):
         verdict = decide_composite(pipeline, read_members(pipeline, view))
         return Member(verdict.state, verdict.progress)
     return _absent(view.readable(PIPELINES, namespace))

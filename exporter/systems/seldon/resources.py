@@ -1,7 +1,13 @@
 """What is read of Seldon Core 2."""
 
 from exporter.kube.conditions import Conditions
-from exporter.model import NAMESPACES, Count, Object, Resource, Shape
+from exporter.model import NAMESPACES, Count, Object, Resource, Scope, Shape
+
+
+class _ReportedWhileDeleted(Object, frozen=True):
+    """One that is being deleted is reported so, even if it is unreadable."""
+
+    judged_when_unreadable = True
 
 
 class ScalingSpec(Shape, frozen=True):
@@ -23,7 +29,7 @@ class ModelStatus(Conditions, frozen=True):
     modelgw_ready: str | None = None
 
 
-class Model(Object, frozen=True):
+class Model(_ReportedWhileDeleted, frozen=True):
     spec: ScalingSpec = ScalingSpec()
     status: ModelStatus = ModelStatus()
 
@@ -46,7 +52,7 @@ class PipelineSpec(Shape, frozen=True):
     steps: tuple[Reference, ...] = ()
 
 
-class Pipeline(Object, frozen=True):
+class Pipeline(_ReportedWhileDeleted, frozen=True):
     spec: PipelineSpec = PipelineSpec()
     status: Conditions = Conditions()
 
@@ -57,18 +63,13 @@ class ExperimentSpec(Shape, frozen=True):
     resource_type: str = ""
 
 
-class Experiment(Object, frozen=True):
+class Experiment(_ReportedWhileDeleted, frozen=True):
     spec: ExperimentSpec = ExperimentSpec()
     status: Conditions = Conditions()
 
 
 _GROUP = "mlops.seldon.io"
-# Except for a Server, an object that is being deleted is reported so even if it is unreadable.
-MODELS = Resource(_GROUP, {"Model": "models"}, Model, within=NAMESPACES, judge_unreadable=True)
-SERVERS = Resource(_GROUP, {"Server": "servers"}, Server, within=NAMESPACES)
-PIPELINES = Resource(
-    _GROUP, {"Pipeline": "pipelines"}, Pipeline, within=NAMESPACES, judge_unreadable=True
-)
-EXPERIMENTS = Resource(
-    _GROUP, {"Experiment": "experiments"}, Experiment, within=NAMESPACES, judge_unreadable=True
-)
+MODELS = Resource(_GROUP, {"Model": "models"}, Model, Scope(NAMESPACES))
+SERVERS = Resource(_GROUP, {"Server": "servers"}, Server, Scope(NAMESPACES))
+PIPELINES = Resource(_GROUP, {"Pipeline": "pipelines"}, Pipeline, Scope(NAMESPACES))
+EXPERIMENTS = Resource(_GROUP, {"Experiment": "experiments"}, Experiment, Scope(NAMESPACES))

@@ -17,5 +17,5 @@ OWN_RULES = {
 def rule_files() -> Iterable[tuple[str, str]]:
     """Each file's name and text."""
     systems = list(OWN_RULES)
-    groups = {**OWN_RULES, "exporter": [*controllers.rules(systems), *common.rules(systems)]}
+    groups = {**OWN_RULES, "exporter": [*controllers.rules(), *common.rules(systems)]}
     return ((f"{name}.rules.yaml", rule_file(name, rules)) for name, rules in groups.items())

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from exporter.model.reasons import NOT_CHECKED
 from tools.generate.alerts.promql import (
+    NO_WORKLOAD,
+    PROBLEM,
     SYSTEM_OBJECT,
     Unconverged,
     clauses,
@@ -27,6 +30,7 @@ from tools.generate.alerts.templates import (
 )
 
 UNCONVERGED_SINCE = "convergence:unconverged:since"
+WATCH = "cluster, job, instance, system, group, resource"
 _BUILD = "convergence_exporter_build_info"
 _ALWAYS_REPORTED = 'kind!~"Config|ExpansionTemplate|Provider"'
 _FROM_CLUSTER = "{{ with $labels.cluster }} from cluster {{ . }}{{ end }}."
@@ -95,18 +99,37 @@ _EXPORTER = [
         ),
     ),
     Alert(
+        name="ConvergenceProblem",
+        severity="warning",
+        comment="This takes every problem that has no alert of its own.",
+        expr=nested(
+            recently(series("problem", 'reason!~"ControllerMissing|BackupOverdue|ReplicaStale"')),
+            function=f"group by ({PROBLEM}) ",
+        ),
+        delay="15m",
+        why="This is time for an installer that brings a kind after the exporter has started.",
+        summary="Something is wrong that belongs to no object.",
+        description="{{ $labels.system }} has the problem {{ $labels.reason }}"
+        "{{ with $labels.subject }} with {{ . }}{{ end }}, so 0 verdicts can be given there.",
+    ),
+    Alert(
         name="ConvergenceChecksSkipped",
         severity="info",
-        expr="min by (cluster, system) (convergence_optional_read_up) == 0",
+        comment="A read whose watch is down is not skipped, and ConvergenceWatchDown is about it.",
+        expr=nested(
+            "convergence_optional_read_up == 0",
+            f"unless on ({WATCH}) convergence_watch_up == 0",
+            function="min by (cluster, system) ",
+        ),
         delay="15m",
         why="Nothing is known to be wrong, so this only waits out restarts and upgrades.",
-        summary="An exporter skips some checks, since it cannot read what they need.",
+        summary="An exporter skips some checks, since they are waived or may not be made.",
         description=clauses(
             matchers("cluster", "system"),
             "Some checks of {{ $labels.system }} are skipped.",
             each(
                 "group by (resource) (convergence_optional_read_up{%s} == 0)",
-                " It cannot read {{ .Labels.resource }}.",
+                " It does without {{ .Labels.resource }}.",
                 sort_by="resource",
             ),
         ),
@@ -116,7 +139,7 @@ _EXPORTER = [
 
 _UNKNOWN_STATE, _NOT_CONVERGED = 'state="unknown"', 'state!="converged"'
 _UNKNOWN = nested(
-    recently(series("state", _UNKNOWN_STATE, 'reason!~"NotReported|NoStatus"')),
+    recently(series("state", _UNKNOWN_STATE, f'reason!~"NotReported|NoStatus|{NOT_CHECKED}"')),
     "or " + recently(series("state", 'reason="NotReported"', _ALWAYS_REPORTED)),
     function=f"group by ({SYSTEM_OBJECT}) ",
 )
@@ -206,5 +229,5 @@ def _not_converged(others: Unconverged) -> list[Rule]:
 
 def rules(covered: Sequence[str]) -> list[Rule]:
     """`covered` names the systems that have rules of their own."""
-    others = Unconverged("other", f'system!~"{"|".join(covered)}"')
+    others = Unconverged("other", f'system!~"{"|".join(covered)}", {NO_WORKLOAD}')
     return [*_RECORDS, *_EXPORTER, _status_unknown(), *_not_converged(others)]

@@ -1,9 +1,23 @@
 """Alerts for the workloads that run the operators."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
+from exporter.kube.controllers import DESIRED, MISSING
+from exporter.systems import SYSTEMS
 from tools.generate.alerts.mco import POOL_IS_UPDATING
-from tools.generate.alerts.promql import WORKLOAD, Unconverged, clauses, unless_firing
+from tools.generate.alerts.promql import (
+    PROBLEM,
+    WORKLOAD,
+    Unconverged,
+    clauses,
+    firing,
+    latest,
+    nested,
+    recently,
+    same_object,
+    series,
+    unless_firing,
+)
 from tools.generate.alerts.rules import Alert, Rule
 from tools.generate.alerts.templates import OBJECT_NAME, REASON, about_object, value
 
@@ -14,19 +28,72 @@ _REPLICAS = (
 )
 
 
-def rules(systems: Sequence[str]) -> list[Rule]:
-    workloads = Unconverged("controller", f'system=~"{"|".join(systems)}", {WORKLOAD}')
+def _down(workloads: Unconverged) -> list[Alert]:
+    """The label `serves` tells Alertmanager whose alerts a dead workload explains."""
+    is_local = f"{latest(series('controller_serves_cluster'))} == 0"
+    down = workloads.having('reason="ControllerDown"')
     return [
-        workloads.record(),
         Alert(
             name="ConvergenceControllerDown",
             severity="critical",
-            expr=workloads.having('reason="ControllerDown"'),
+            labels=(("serves", serves),),
+            expr=clauses(down, same_object(operator, is_local, workloads.labels)),
             delay="15m",
             why="Most operators have one pod, so every node drain leaves none for some minutes.",
             summary="An operator is down, so its objects' statuses are frozen.",
             description=about_object(*_REPLICAS) + ".",
+        )
+        for serves, operator in (("cluster", "unless"), ("namespace", "and"))
+    ]
+
+
+def _missing() -> list[Alert]:
+    name, place = "ConvergenceControllerMissing", "cluster, system, namespace, exported_namespace"
+    problem = series("problem", f'reason="{MISSING}"')
+    missing = f"group by ({PROBLEM}) ({recently(problem)})"
+    serving = series("controller_serves_cluster")
+    # A problem of the whole cluster has no namespace of its own, unlike the workload that is gone.
+    was_there = nested(
+        nested(missing, f"and on ({place}) max_over_time({serving}[1h])"),
+        nested(
+            missing, f"and on (cluster, system) max_over_time({serving}[1h]) == 1", function="or "
         ),
+        nested(
+            missing,
+            same_object("and", firing(f'alertname="{name}"', 'severity="critical"'), PROBLEM),
+            function="or ",
+        ),
+    )
+    deleted = Alert(
+        name=name,
+        severity="critical",
+        comment="Its workload was there within the hour before this began, so it was deleted.",
+        expr=was_there,
+        delay="15m",
+        why="Some installers delete a workload and make it again during an upgrade.",
+        summary="An operator is not found, so its objects' statuses are frozen.",
+        description="0 workloads run the {{ $labels.subject }} of {{ $labels.system }}"
+        '{{ if eq $labels.system "kanister" }} in '
+        "{{ or $labels.exported_namespace $labels.namespace }}{{ end }}. Restore it, or set "
+        "--{{ $labels.system }}.controller-selector if it is labelled otherwise, or give "
+        "--skip controllers.",
+    )
+    never_seen = replace(
+        deleted,
+        severity="warning",
+        comment="It was never seen, so it may only be labelled or placed otherwise.",
+        expr=clauses(missing, same_object("unless", was_there, PROBLEM)),
+    )
+    return [deleted, never_seen]
+
+
+def rules() -> list[Rule]:
+    systems = "|".join(name for name, system in SYSTEMS.items() if DESIRED in system.families)
+    workloads = Unconverged("controller", f'system=~"{systems}", {WORKLOAD}')
+    return [
+        workloads.record(),
+        *_down(workloads),
+        *_missing(),
         *workloads.stuck(
             Alert(
                 name="ConvergenceControllerDegraded",

@@ -1,6 +1,6 @@
 """Alerts for Kanister. They follow targets, since a failed ActionSet stays for ever."""
 
-from exporter.systems.kanister.targets import BACKUP, NO_BACKUP, OVERDUE_SECONDS, Target
+from exporter.systems.kanister.targets import BACKUP, NO_BACKUP, Target
 from tools.generate.alerts.promql import (
     Unconverged,
     clauses,
@@ -107,13 +107,11 @@ RULES: list[Rule] = [
     Alert(
         name="KanisterBackupOverdue",
         severity="critical",
-        expr=clauses(
-            nested(_labelled(f"{_BACKUP_AGE} > {OVERDUE_SECONDS}")),
-            same_object(
-                "unless",
-                f"{_BACKUP_AGE} <= 2 * {_by_target('max', 'success_interval_seconds')}",
-                _TARGET,
-            ),
+        comment="The exporter decides this, so that `check` and its page agree with the alert.",
+        expr=_labelled(
+            clauses(
+                _BACKUP_AGE, same_object("and", _by_target("min", "overdue") + " == 1", _TARGET)
+            )
         ),
         delay="15m",
         why="The threshold holds the slack. This only waits for a run that is about to finish.",

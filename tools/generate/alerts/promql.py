@@ -9,17 +9,21 @@ import textwrap
 from dataclasses import replace
 
 from exporter.kube import controllers
+from exporter.model.reasons import NOT_CHECKED
 from tools.generate.alerts.rules import Alert, Record, Rule
 
 # Where labels are not honoured, as on OpenShift, an object's namespace is `exported_namespace`.
 OBJECT = "cluster, kind, namespace, exported_namespace, name"
 SYSTEM_OBJECT = f"{OBJECT}, system"
+PROBLEM = "cluster, system, reason, namespace, exported_namespace, subject"
 EXPORTER = "cluster, job, instance"
 # How long a series may be missing before it counts as gone. It covers an exporter's restart, and
 # is shorter than every alert's delay.
 GAP = "4m"
 # An operator's own workloads have the same alerts in every system.
 WORKLOAD, NO_WORKLOAD = (f'kind{sign}"{"|".join(controllers.KINDS)}"' for sign in ("=~", "!~"))
+# An object that lacks a check raises nothing itself. ConvergenceWatchDown names the read.
+ALERTABLE = f'state!="converged", reason!="{NOT_CHECKED}"'
 # The part of a stuck alert's delay that is left to `for`.
 PENDING_MINUTES = 5
 _TARGET_LABELS = (
@@ -116,7 +120,7 @@ class Unconverged:
         return series("state", self._systems, *matchers)
 
     def record(self) -> Record:
-        labels, unconverged = self.labels, 'state!="converged"'
+        labels, unconverged = self.labels, ALERTABLE
         objects = f"group by ({labels}) ({self.state(unconverged)})"
         named = nested(
             chosen_labels(series("labels", self._systems), labels),

@@ -31,6 +31,7 @@ class Alert:
     summary: str
     description: str
     comment: str = ""
+    labels: tuple[tuple[str, str], ...] = ()
 
     def lines(self, group: str) -> list[str]:
         dashboard = _SYSTEMS_DASHBOARD if group == "exporter" else group
@@ -42,6 +43,7 @@ class Alert:
             f"  for: {self.delay}",
             "  labels:",
             f"    severity: {self.severity}",
+            *(f"    {name}: {value}" for name, value in self.labels),
             "  annotations:",
             f"    summary: {self.summary}",
             *(f"  {line}" for line in _block("description: >-", self.description)),

@@ -1,4 +1,4 @@
-"""Gatekeeper's panels: each link from reach to binding, the replicas, and the audit."""
+"""Gatekeeper's panels: the path of a request, the replicas, and the audit."""
 
 from exporter.demo.objects import Json
 from tools.generate.dashboards.frame import Row, wide
@@ -20,16 +20,16 @@ from tools.generate.dashboards.tables import CLUSTER, NAME, Column, duration, ma
 
 _POLICY = "cluster, kind, name"
 _ROLE = "cluster, role"
-# Each link's reasons, and the optional resources that its check needs.
-_LINKS = {
-    "reach": ("NoReadyReplicas|WebhookUnregistered|WebhookUnreachable", "services|configs"),
-    "send": ("NotCovered|PartlyCovered|Ignored", "namespaces"),
-    "hold": (
+# Each step's reasons, and the resources that only its check reads.
+_STEPS = {
+    "reachable": ("NoReadyReplicas|WebhookUnregistered|WebhookUnreachable", "services|configs"),
+    "covered": ("NotCovered|PartlyCovered|Ignored", "namespaces"),
+    "loaded": (
         "UnderEnforced|NotLoaded|TemplateNotCurrent|Rejected|Conflict|NotAudited|Terminating|"
         "TemplateMissing|FeatureDisabled|NoConstraintKind|UnknownAction",
         "",
     ),
-    "match": ("MatchesNothing|PartlyMatches|Overridden", ""),
+    "matches": ("MatchesNothing|PartlyMatches|Overridden", ""),
     "data": ("DataNotSynced|ProviderMissing|PartlySynced", "syncsets"),
     "binding": ("NoBinding|BindingPending|StaleBinding", "validatingadmissionpolic.+"),
 }
@@ -38,23 +38,23 @@ _ACTION = by(f"{_POLICY}, admission_action", "gatekeeper_constraint_info")
 _ONE_ACTION = f"topk by ({_POLICY}) (1, {_ACTION})"
 
 
-def _links() -> Json:
+def _path_of_request() -> Json:
     judged = by("cluster", "gatekeeper_ready_replicas", taking="group")
     columns = []
-    for link, (reasons, resources) in _LINKS.items():
+    for step, (reasons, resources) in _STEPS.items():
         broken = by(_POLICY, "state", _OWN, f'reason=~"{reasons}"')
         choices = [f"count by (cluster) ({broken})"]
         if resources:
             skipped = series("optional_read_up", _OWN, f'resource=~"{resources}"')
             choices.append(f"-group by (cluster) ({skipped} == 0)")
         query = dashed(" or ".join([*choices, f"0 * {judged}"]), "cluster")
-        words = mapping({0: ("ok", GREEN), -1: ("skipped", PURPLE)})
-        columns.append(Column(link, 85, query, grows=True).painted(mappings=words, **steps(RED)))
+        words = mapping({0: ("ok", GREEN), -1: ("not tested", PURPLE)})
+        columns.append(Column(step, 85, query, grows=True).painted(mappings=words, **steps(RED)))
     return table(
-        "Links",
-        "The policies that are broken at each link, from a request to its refusal.",
+        "Path of a request",
+        "The policies that are broken at each step, from a request to its refusal.",
         [CLUSTER, *columns],
-        order=[f"-{link}" for link in _LINKS],
+        order=[f"-{step}" for step in _STEPS],
         empty="Gatekeeper's pods are not known.",
     )
 
@@ -160,7 +160,7 @@ def rows() -> list[Row]:
         **steps(PLAIN, (3600, ORANGE)),
     )
     return [
-        (6, [_links(), controllers("gatekeeper")]),
+        (6, [_path_of_request(), controllers("gatekeeper")]),
         (9, [_by_replica()]),
         (6, [_webhooks(), failing_open]),
         (7, [wide(16, _violations()), audit]),

@@ -1,7 +1,8 @@
 """The top of every dashboard: whether the data is current, and what is not in effect."""
 
-from exporter import runbooks
 from exporter.demo.objects import Json
+from exporter.model.reasons import COMMON_RUNBOOKS, FALLBACK_RUNBOOK
+from exporter.systems import SYSTEMS
 from tools.generate.alerts.common import UNCONVERGED_SINCE
 from tools.generate.alerts.promql import WORKLOAD
 from tools.generate.dashboards.frame import Row, uid, wide
@@ -68,7 +69,7 @@ def _data(*matchers: str) -> Json:
         -1: ("STALE: no exporter", RED),
     }
     # Of many clusters, the stale ones matter most.
-    worst = f"sort(bottomk(4, {freshness(*matchers)})) or on () vector(-1)"
+    worst = f"sort(bottomk(3, {freshness(*matchers)})) or on () vector(-1)"
     named = relabel(worst, "cluster", "cluster", "cluster", "")
     about = "While a cluster's data is stale, the panels show its old values or none."
     return stat("Data", about, named, "{{cluster}}", mappings=mapping(words), **steps(RED))
@@ -82,10 +83,41 @@ def _count(state: str, *matchers: str) -> Json:
     return stat(state.capitalize(), f"Objects that are {state} now.", query, **colours)
 
 
+def _problem_rows(*matchers: str) -> str:
+    chosen = (series("problem", *matchers, place) for place in (HONOURED, MOVED))
+    return any_scope("cluster, system, reason, namespace, subject", f"({' or '.join(chosen)})")
+
+
+def _problem_count(*matchers: str) -> Json:
+    query = f"count({_problem_rows(*matchers)}) or 0 * (min({freshness(*matchers)}) >= 1)"
+    about = "Problems that belong to no object, such as an operator that was deleted."
+    return stat("Problems", about, query, **steps(PLAIN, (1, RED)))
+
+
+def _problems(*matchers: str) -> Json:
+    return table(
+        "Problems",
+        "Those that belong to no object. The status page says what to do about each.",
+        [
+            Column("reason", 180).painted(**steps(RED)),
+            Column("subject", 450, grows=True),
+            NAMESPACE,
+            CLUSTER,
+            Column("system", 95),
+        ],
+        rows=dashed(_problem_rows(*matchers), "cluster", "namespace", "subject"),
+        order=["reason", "cluster", "subject"],
+        empty="None is listed.",
+    )
+
+
 def _with_runbook(expr: str) -> str:
     expr = joined(expr, "runbook", "/", "system", "kind", "state", "reason")
     # Once a pattern has matched there is no slash left, so no later one does.
-    for pattern, alert in (*runbooks.PATTERNS, (".*/.*", runbooks.FALLBACK)):
+    patterns = [(f".*/{pattern}", alert) for pattern, alert in COMMON_RUNBOOKS]
+    for name, system in SYSTEMS.items():
+        patterns += [(f"{name}/{pattern}", alert) for pattern, alert in system.reasons.runbooks]
+    for pattern, alert in (*patterns, (".*/.*", FALLBACK_RUNBOOK)):
         expr = relabel(expr, "runbook", alert.lower(), "runbook", pattern)
     return expr
 
@@ -132,7 +164,7 @@ def not_in_effect(*matchers: str) -> Json:
             .linked(("The status page", f"{page}?namespace={cell('namespace')}")),
         ],
         order=["rank", "-for", "name"],
-        empty="Nothing is listed. If Data is current, everything is in effect.",
+        empty="Nothing is listed. If Data is current, every object is in effect.",
     )
 
 
@@ -168,4 +200,5 @@ _NO_NUMBER = [{"type": "special", "options": {"match": "null+nan", "result": {"t
 
 def headline(*matchers: str) -> list[Row]:
     counts = [_count(state, *matchers) for state in STATES]
-    return [(3, [wide(9, _data(*matchers)), *counts]), (8, [not_in_effect(*matchers)])]
+    first = [wide(6, _data(*matchers)), _problem_count(*matchers), *counts]
+    return [(3, first), (8, [not_in_effect(*matchers)]), (4, [_problems(*matchers)])]

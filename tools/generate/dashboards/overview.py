@@ -36,10 +36,11 @@ def _systems() -> Json:
     choices = (
         f"0 * ({known} and on (cluster) ({down}))",
         by(_SYSTEM, "watch_up", taking="min") + " == 0",
+        f"-{by(_SYSTEM, 'problem')}",
         coded(states, _SYSTEM, "state", STATES),
         f"7 - {by(_SYSTEM, 'system_installed')}",
     )
-    words = {0: ("STALE", RED), **dict(enumerate(COLOURS.items(), 1))}
+    words = {-1: ("PROBLEM", RED), 0: ("STALE", RED), **dict(enumerate(COLOURS.items(), 1))}
     words |= {6: ("no objects", PLAIN), 7: ("not installed", PLAIN)}
     return matrix(
         "Clusters",
@@ -84,7 +85,7 @@ def _unread() -> Json:
         ),
         "discovery down": by("cluster, instance", "discovery_up") + " == 0",
         "watch down": f"{with_cause} or on ({watch}) {watches}",
-        "check skipped": by(watch, "optional_read_up") + " == 0",
+        "check skipped": f"{by(watch, 'optional_read_up')} == 0 unless {watches}",
     }
     rows = " or ".join(relabel(query, "fault", word) for word, query in faults.items())
     return table(

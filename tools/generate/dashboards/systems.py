@@ -1,8 +1,7 @@
 """The panels of Seldon, KUDO, Kanister and the Machine Config Operator."""
 
-from exporter.systems.kanister.targets import OVERDUE_SECONDS, Target
+from exporter.systems.kanister.targets import Target
 from exporter.systems.mco.nodes import STEPS
-from tools.generate.alerts.kanister import BACKUP_ACTIONS
 from tools.generate.dashboards.frame import Row
 from tools.generate.dashboards.headline import controllers, object_link
 from tools.generate.dashboards.panels import (
@@ -167,9 +166,7 @@ def kanister() -> list[Row]:
 
     interval = of_target("success_interval_seconds")
     age = f"time() - {of_target('last_success_timestamp_seconds')}"
-    backup_age = f"time() - {of_target('last_success_timestamp_seconds', *BACKUP_ACTIONS)}"
-    late = f"{backup_age} > {OVERDUE_SECONDS} unless {backup_age} <= 2 * {interval}"
-    overdue = f"group by ({target}) ({late})"
+    overdue = f"({of_target('overdue')} == 1)"
     status = f"2 * {overdue} + {of_target('failing')} or {of_target('failing')}"
     words = {3: ("FAILED, OVERDUE", RED), 2: ("OVERDUE", RED), 1: ("FAILED", RED), 0: ("ok", PLAIN)}
     targets = table(

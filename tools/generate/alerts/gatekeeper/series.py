@@ -1,6 +1,7 @@
 """The recorded series that Gatekeeper's alerts read."""
 
 from tools.generate.alerts.promql import (
+    ALERTABLE,
     NO_WORKLOAD,
     OBJECT,
     chosen_labels,
@@ -56,12 +57,11 @@ UNREGISTERED = f"max by (cluster, role) ({latest(series('gatekeeper_webhook_regi
 
 
 def _kept_through_restart(name: str, labels: str = OBJECT) -> str:
-    held = same_object("and", while_restarting(SYSTEM, _NOT_CONVERGED))
+    held = same_object("and", while_restarting(SYSTEM, ALERTABLE))
     return nested(name, held, function=f"or on ({labels}) ")
 
 
 _OBJECTS = series("objects", SYSTEM)
-_NOT_CONVERGED = 'state!="converged"'
 _PROBE = latest(series("gatekeeper_probe_success"))
 _INFO = "gatekeeper_constraint_info"
 
@@ -89,12 +89,12 @@ RECORDS = [
                 nested(
                     chosen_labels(series("labels", SYSTEM), OBJECT),
                     same_object(
-                        "or", f"group by ({OBJECT}) ({series('state', SYSTEM, _NOT_CONVERGED)})"
+                        "or", f"group by ({OBJECT}) ({series('state', SYSTEM, ALERTABLE)})"
                     ),
                 ),
                 same_object(
                     "and",
-                    nested(series("state", SYSTEM, NO_WORKLOAD, _NOT_CONVERGED), UNLESS_STALE),
+                    nested(series("state", SYSTEM, NO_WORKLOAD, ALERTABLE), UNLESS_STALE),
                 ),
                 unless_ignored(),
             ),

@@ -1,0 +1,5 @@
+"""What keeps `check` from giving an answer."""
+
+
+class CheckError(Exception):
+    pass

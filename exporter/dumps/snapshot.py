@@ -1,0 +1,171 @@
+"""Lists a cluster once, and gives the text of its dump: a `v1` List with one item on each line."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from exporter.cluster.auth.credentials import Credentials
+from exporter.cluster.connection import Connection
+from exporter.cluster.endpoint import Endpoint, Listing
+from exporter.cluster.errors import ClusterError
+from exporter.dumps import index
+from exporter.dumps.index import DumpIndex, Failed, Listed
+from exporter.dumps.projection import project
+from exporter.live import Config, Monitor
+from exporter.live.monitor import LIST_ONCE
+from exporter.live.plan import Read
+from exporter.model import DryRun, Object, Settings
+from exporter.model.decoding import decode_object, decode_whole, encode_object, without_secrets
+from exporter.model.discovery import ServedResources, as_documents
+from exporter.model.health import Health
+from exporter.model.resources import Unread
+from exporter.model.system import kind_selectors
+from exporter.store import Store
+from exporter.store.trimming import Trimmer
+from exporter.systems import options
+from exporter.util.text import json_safe
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    text: Iterator[bytes]
+    health: Health
+    store: Store
+
+
+class _Version(msgspec.Struct, rename="camel"):
+    resource_version: str = ""
+
+
+class _Versioned(msgspec.Struct):
+    metadata: _Version
+
+
+class _Collector:
+    """Keeps what the store does of each object, and all its labels for `check -l`."""
+
+    def __init__(self, read: Read) -> None:
+        self.read = read
+        # The namespace and the line of each object.
+        self.items: list[tuple[str, bytes]] = []
+        self._trimmer = Trimmer(read.stream, labels=True)
+
+    def decode(self, item: msgspec.Raw) -> tuple[str, bytes]:
+        resource, kind = self.read.stream.resource, self.read.kind
+        kept = self._trimmer.trim(
+            decode_object(item, Object if resource.reducer else resource.shape)
+        )
+        plain = msgspec.json.decode(encode_object(kept))
+        if resource.reducer:
+            fields = without_secrets(project(decode_whole(item), resource.reducer.fields))
+            plain = (
+                fields | plain | {"metadata": _merged(plain["metadata"], fields.get("metadata"))}
+            )
+        with contextlib.suppress(ValueError, RecursionError):
+            if version := msgspec.json.decode(item, type=_Versioned).metadata.resource_version:
+                plain["metadata"]["resourceVersion"] = version
+        heading = {"apiVersion": kind.api_version, "kind": kind.kind}
+        if isinstance(resource, DryRun):
+            heading = {"apiVersion": index.API_VERSION, "kind": index.REPLY_KIND}
+        line = _encode(heading | plain | heading | {index.SYSTEM_FIELD: self.read.system.name})
+        return kept.metadata.namespace, line
+
+    def replace(self, objects: Iterable[tuple[str, bytes]]) -> None:
+        self.items = list(objects)
+
+    def apply(self, decoded: object, *, deleted: bool) -> None:
+        raise AssertionError("a snapshot opens no watch")
+
+    def fail(self, why: Unread = Unread.NEVER_LISTED) -> None:
+        """The monitor's health tells of it."""
+
+    def own_lines(self, store: Store) -> Iterator[bytes]:
+        """Less those that only carry the operator's labels."""
+        own = store.summary(self.read.system).own_namespaces.get(self.read.stream.resource)
+        return (line for namespace, line in self.items if own is None or namespace in own)
+
+
+def _merged(kept: dict[str, Any], named: dict[str, Any] | None) -> dict[str, Any]:
+    merged = kept | (named or {})
+    for field in ("labels", "annotations"):
+        if field in kept:
+            merged[field] = (merged[field] or {}) | kept[field]
+    return merged
+
+
+def take_snapshot(config: Config) -> Snapshot:
+    """Raises ClusterError if the cluster cannot be asked."""
+    began = datetime.now(UTC).replace(microsecond=0)
+    store, credentials = config.make_store(), config.make_credentials()
+    collectors: list[_Collector] = []
+
+    def collect(read: Read) -> _Collector:
+        collectors.append(_Collector(read))
+        return collectors[-1]
+
+    monitor = Monitor(credentials, store, LIST_ONCE, listener=collect)
+    monitor.list_once()
+    health, served = monitor.health(), store.discovery or ServedResources(())
+    listed, failed = _requests(health, store.settings)
+    heading = DumpIndex(
+        index.API_VERSION,
+        index.KIND,
+        began,
+        listed,
+        failed,
+        discovery=True,
+        failed_groups=tuple(sorted(served.failed_groups)),
+        discovery_error=health.discovery_fault,
+        cluster_uid=_cluster_uid(credentials),
+        server=credentials.current()[0].address,
+        flags={
+            option.flag: store.settings[option]
+            for option in options()
+            if option.from_dump != "never" and not store.settings.is_default(option)
+        },
+        rules=tuple(rule for each in kind_selectors(store.systems) for rule in each.rules),
+    )
+    items = (line for collector in collectors for line in collector.own_lines(store))
+    return Snapshot(_text(heading, served, items), health, store)
+
+
+def _requests(health: Health, settings: Settings) -> tuple[tuple[Listed, ...], tuple[Failed, ...]]:
+    listed, failed = [], []
+    for watch in health.watches:
+        stream, resource = watch.stream, watch.stream.resource
+        group, kind = index.saved_kind(resource, stream.kind)
+        selector = resource.scope.label_selector(settings)
+        request = (group, kind, stream.namespace, selector, stream.name, watch.system)
+        if watch.up:
+            fields = tuple(sorted(resource.reducer.fields)) if resource.reducer else ()
+            listed.append(Listed(*request, fields))
+        elif watch.unread is not Unread.WAIVED:
+            failed.append(Failed(*request, error=watch.fault))
+    return tuple(listed), tuple(failed)
+
+
+def _cluster_uid(credentials: Credentials) -> str:
+    """A cluster has no identity of its own, but this namespace cannot be deleted."""
+    endpoint = Endpoint("/api/v1/namespaces", name="kube-system", metadata_only=True)
+    with (
+        contextlib.closing(Connection(credentials, retry_throttled=True)) as connection,
+        contextlib.suppress(ClusterError),  # Nothing else may need this permission.
+    ):
+        for item in Listing(connection, endpoint, LIST_ONCE.watch_timeout):
+            return decode_object(item, Object).metadata.uid
+    return ""
+
+
+def _text(heading: DumpIndex, served: ServedResources, items: Iterable[bytes]) -> Iterator[bytes]:
+    yield b'{"apiVersion":"v1","kind":"List","items":[\n' + _encode(heading)
+    for item in (*map(_encode, as_documents(served)), *items):
+        yield b",\n" + item
+    yield b"\n]}\n"
+
+
+def _encode(item: object) -> bytes:
+    return json_safe(msgspec.json.encode(item).decode()).encode()
