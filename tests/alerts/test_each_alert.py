@@ -83,9 +83,9 @@ REFUSED = (
     "An earlier version may still run."
 )
 NO_MANAGER = [dump_index("kudo.dev", "apps"), controllers.INSTANCE]
-MANAGER = {"system": "kudo", "reason": "ControllerMissing", "subject": "manager"}
+MANAGER = {"system": "kudo", "reason": "ControllerMissing", "subject": "StatefulSet"}
 RESTORE = (
-    "0 workloads run the manager of kudo. Restore it, or set --kudo.controller-selector "
+    "kudo has 0 workloads that match StatefulSet. Restore it, or set --kudo.controller-selector "
     "if it is labelled otherwise, or give --skip controllers."
 )
 MISSPELT = {"system": "custom", "reason": "KindNotServed", "subject": "databses.example.com"}

@@ -2,6 +2,7 @@
 
 import time
 
+import pytest
 import yaml
 
 from exporter.demo import objects as make
@@ -69,6 +70,7 @@ def test_one_stuck_replica_with_200_policies_is_one_notification_and_hides_no_ot
             }
 
 
+@pytest.mark.programs
 def test_a_tenants_dead_scheduler_mutes_no_alert_of_another_namespace(tmp_path):
     def alert(name, namespace, cluster, **labels):
         own = {"alertname": name, "namespace": namespace, "cluster": cluster}

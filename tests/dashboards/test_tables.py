@@ -43,7 +43,7 @@ HEADINGS = {
     "Firing alerts": "severity,alert,firing,cluster",
     "What cannot be read": "fault,cluster,exporter,system,resource,cause",
     "Problems": "reason,subject,namespace,cluster,system",
-    "Path of a request": "cluster,reachable,covered,enforced,matches,data,binding",
+    "Path of a request": "cluster,reachable,covered,loaded,matches,data,binding",
     "Webhooks": "role,reachable,registered,Ready,CA expires in,cluster",
     "Violations": "violations,action,name,kind,cluster",
     "Members that hold one back": "available,member,of,namespace,cluster",
@@ -129,7 +129,7 @@ FIRST_ROWS = {
         [("BackupOverdue [red]", "kanister", EAST)],
     ),
     "gatekeeper/Path of a request": (
-        ("cluster", "reachable", "covered", "enforced"),
+        ("cluster", "reachable", "covered", "loaded"),
         [(EAST, "ok [green]", "1 [red]", "2 [red]"), (WEST, *["ok [green]"] * 3)],
     ),
     "gatekeeper/Webhooks": (("reachable", "Ready", "CA expires in"), [("yes [green]", "3", "-")]),

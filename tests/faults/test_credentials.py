@@ -191,7 +191,7 @@ def test_the_server_is_verified_as_the_kubeconfig_says(cluster, tmp_path, settin
         "check", "--kubeconfig", config, env={"REQUESTS_CA_BUNDLE": str(cluster.server.ca_file)}
     )
     assert (result.returncode, "certificate verify failed" in result.stderr) == (code, bool(code))
-    errors = [line for line in result.stderr.splitlines() if "was found" not in line]
+    errors = [line for line in result.stderr.splitlines() if not line.startswith("warning")]
     assert len(errors) == bool(code)
 
 

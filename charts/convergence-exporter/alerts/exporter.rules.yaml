@@ -75,15 +75,24 @@ groups:
         expr: |
           (
             (
-              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (
+                convergence_problem{reason="ControllerMissing"}
+                or (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]) unless on (cluster, system) convergence_objects)
+              )
               and on (cluster, system, namespace, exported_namespace) max_over_time(convergence_controller_serves_cluster[1h])
             )
             or (
-              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (
+                convergence_problem{reason="ControllerMissing"}
+                or (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]) unless on (cluster, system) convergence_objects)
+              )
               and on (cluster, system) max_over_time(convergence_controller_serves_cluster[1h]) == 1
             )
             or (
-              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (
+                convergence_problem{reason="ControllerMissing"}
+                or (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]) unless on (cluster, system) convergence_objects)
+              )
               and on (cluster, system, reason, namespace, exported_namespace, subject) ALERTS{alertstate="firing", alertname="ConvergenceControllerMissing", severity="critical"}
             )
           )
@@ -94,25 +103,37 @@ groups:
         annotations:
           summary: An operator is not found, so its objects' statuses are frozen.
           description: >-
-            0 workloads run the {{ $labels.subject }} of {{ $labels.system }}{{ if eq $labels.system "kanister" }} in {{ or $labels.exported_namespace $labels.namespace }}{{ end }}. Restore it, or set --{{ $labels.system }}.controller-selector if it is labelled otherwise, or give --skip controllers.
+            {{ $labels.system }} has 0 workloads that match {{ $labels.subject }}{{ if eq $labels.system "kanister" }} in {{ or $labels.exported_namespace $labels.namespace }}{{ end }}. Restore it, or set --{{ $labels.system }}.controller-selector if it is labelled otherwise, or give --skip controllers.
           runbook_url: docs/runbooks.md#convergencecontrollermissing
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       # It was never seen, so it may only be labelled or placed otherwise.
       - alert: ConvergenceControllerMissing
         expr: |
-          group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+          group by (cluster, system, reason, namespace, exported_namespace, subject) (
+            convergence_problem{reason="ControllerMissing"}
+            or (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]) unless on (cluster, system) convergence_objects)
+          )
           unless on (cluster, system, reason, namespace, exported_namespace, subject) (
             (
-              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (
+                convergence_problem{reason="ControllerMissing"}
+                or (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]) unless on (cluster, system) convergence_objects)
+              )
               and on (cluster, system, namespace, exported_namespace) max_over_time(convergence_controller_serves_cluster[1h])
             )
             or (
-              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (
+                convergence_problem{reason="ControllerMissing"}
+                or (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]) unless on (cluster, system) convergence_objects)
+              )
               and on (cluster, system) max_over_time(convergence_controller_serves_cluster[1h]) == 1
             )
             or (
-              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (
+                convergence_problem{reason="ControllerMissing"}
+                or (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]) unless on (cluster, system) convergence_objects)
+              )
               and on (cluster, system, reason, namespace, exported_namespace, subject) ALERTS{alertstate="firing", alertname="ConvergenceControllerMissing", severity="critical"}
             )
           )
@@ -123,7 +144,7 @@ groups:
         annotations:
           summary: An operator is not found, so its objects' statuses are frozen.
           description: >-
-            0 workloads run the {{ $labels.subject }} of {{ $labels.system }}{{ if eq $labels.system "kanister" }} in {{ or $labels.exported_namespace $labels.namespace }}{{ end }}. Restore it, or set --{{ $labels.system }}.controller-selector if it is labelled otherwise, or give --skip controllers.
+            {{ $labels.system }} has 0 workloads that match {{ $labels.subject }}{{ if eq $labels.system "kanister" }} in {{ or $labels.exported_namespace $labels.namespace }}{{ end }}. Restore it, or set --{{ $labels.system }}.controller-selector if it is labelled otherwise, or give --skip controllers.
           runbook_url: docs/runbooks.md#convergencecontrollermissing
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -262,7 +283,8 @@ groups:
       - alert: ConvergenceProblem
         expr: |
           group by (cluster, system, reason, namespace, exported_namespace, subject) (
-            max_over_time(convergence_problem{reason!~"ControllerMissing|BackupOverdue|ReplicaStale"}[4m])
+            convergence_problem{reason!~"ControllerMissing|BackupOverdue|ReplicaStale"}
+            or (max_over_time(convergence_problem{reason!~"ControllerMissing|BackupOverdue|ReplicaStale"}[4m]) unless on (cluster, system) convergence_objects)
           )
         # This is time for an installer that brings a kind after the exporter has started.
         for: 15m

@@ -1,9 +1,10 @@
-"""Reads a kubeconfig or a pod's service account through the official client."""
+"""Reads a kubeconfig or a pod's service account."""
 
 import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,6 +18,13 @@ from exporter.cluster.auth.plugin import Plugin
 from exporter.cluster.auth.proxies import proxy_for
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
+# The official client turns these into the files and the header that a connection takes.
+_LOADED_BY_CLIENT = frozenset(
+    {
+        *("certificate-authority-data", "client-certificate-data", "client-key-data"),
+        *("username", "auth-provider"),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -60,10 +68,6 @@ def load_context(
 
 
 def _from_kubeconfig(paths: list[Path], context: str | None) -> KubeconfigContext:
-    # Imported late: `check -f` and the demo need not pay its 14 MiB.
-    from kubernetes.client import Configuration
-    from kubernetes.config import load_kube_config_from_dict
-
     chosen, cluster, user = choose(paths, context)
     if urlsplit(cluster.fields.get("server", "")).scheme not in ("http", "https"):
         raise ValueError(f"cluster {cluster.name!r} has no http or https server")
@@ -79,20 +83,60 @@ def _from_kubeconfig(paths: list[Path], context: str | None) -> KubeconfigContex
         *["token"] * ("tokenFile" in user.fields),
     ]
     given = {key: value for key, value in user.fields.items() if key not in withheld}
+    files = (*paths, *cluster.files, *user.files)
+    loaded = _context_from(cluster.fields, given, files)
+    if not _LOADED_BY_CLIENT.isdisjoint({*cluster.fields, *given}):
+        loaded = _through_client(loaded, cluster.fields, given)
+    if given.keys() & {"tokenFile", "auth-provider"} and not loaded.authorization():
+        raise ValueError(f"user {user.name!r} gives an empty token")
+    return replace(loaded, issuer=issuer, namespace=str(chosen.fields.get("namespace", "default")))
+
+
+def _context_from(
+    cluster: dict[str, Any], user: dict[str, Any], files: tuple[Path, ...]
+) -> KubeconfigContext:
+    server = cluster["server"].rstrip("/")
+    for file in files:
+        file.stat()  # Its error names the file, which that of the TLS library does not.
+    token = Path(user["tokenFile"]).read_text() if "tokenFile" in user else user.get("token", "")
+    authorization = f"Bearer {token.strip()}" if token.strip() else ""
+    return KubeconfigContext(
+        server=server,
+        ca_file=cluster.get("certificate-authority"),
+        cert_file=user.get("client-certificate"),
+        key_file=user.get("client-key"),
+        verify=not cluster.get("insecure-skip-tls-verify"),
+        server_name=cluster.get("tls-server-name"),
+        proxy=proxy_for(server, cluster.get("proxy-url")),
+        authorization=lambda: authorization,
+        files=files,
+    )
+
+
+def _through_client(
+    context: KubeconfigContext, cluster: dict[str, Any], user: dict[str, Any]
+) -> KubeconfigContext:
+    # Imported late, since it takes 14 MiB and a pod's service account has no need of it.
+    from kubernetes.client import Configuration
+    from kubernetes.config import load_kube_config_from_dict
+
     configuration = Configuration()
     merged = {
-        "contexts": [{"name": "chosen", "context": {"cluster": cluster.name, "user": user.name}}],
-        "clusters": [{"name": cluster.name, "cluster": cluster.fields}],
-        "users": [{"name": user.name, "user": given}],
+        "contexts": [{"name": "chosen", "context": {"cluster": "chosen", "user": "chosen"}}],
+        "clusters": [{"name": "chosen", "cluster": cluster}],
+        "users": [{"name": "chosen", "user": user}],
     }
     load_kube_config_from_dict(merged, "chosen", configuration, persist_config=False)
-    if given.keys() & {"tokenFile", "auth-provider"} and not _authorization(configuration):
-        raise ValueError(f"user {user.name!r} gives an empty token")
-    files = (*paths, *cluster.files, *user.files)
-    loaded = _context_from(configuration, cluster.fields.get("proxy-url"), files)
-    if "auth-provider" in given:  # The client renews such a token itself when it expires.
-        loaded = replace(loaded, authorization=lambda: _authorization(configuration))
-    return replace(loaded, issuer=issuer, namespace=str(chosen.fields.get("namespace", "default")))
+    # The client sets itself up anew each time that it is asked, which only a provider needs.
+    ask = partial(_authorization, configuration)
+    header = ask()
+    return replace(
+        context,
+        ca_file=configuration.ssl_ca_cert,
+        cert_file=configuration.cert_file,
+        key_file=configuration.key_file,
+        authorization=ask if "auth-provider" in user else lambda: header,
+    )
 
 
 def _issuer(user: Entry, cluster: Entry) -> Plugin | OidcProvider | None:
@@ -113,32 +157,15 @@ def _issuer(user: Entry, cluster: Entry) -> Plugin | OidcProvider | None:
 
 
 def _from_service_account(folder: Path) -> KubeconfigContext:
-    from kubernetes.client import Configuration
-    from kubernetes.config.incluster_config import InClusterConfigLoader
-
-    token, authority = folder / "token", folder / "ca.crt"
-    configuration = Configuration()
-    InClusterConfigLoader(str(token), str(authority)).load_and_set(configuration)
-    loaded, own = _context_from(configuration, None, (token, authority)), folder / "namespace"
+    token, authority, own = folder / "token", folder / "ca.crt", folder / "namespace"
+    host = os.environ["KUBERNETES_SERVICE_HOST"]
+    address = f"[{host}]" if ":" in host else host
+    server = f"https://{address}:{os.environ.get('KUBERNETES_SERVICE_PORT') or 443}"
+    cluster = {"server": server, "certificate-authority": str(authority)}
+    loaded = _context_from(cluster, {"tokenFile": token}, (token, authority))
+    if not loaded.authorization():
+        raise ValueError("its token is empty")
     return replace(loaded, namespace=own.read_text().strip()) if own.exists() else loaded
-
-
-def _context_from(
-    configuration: Any, proxy_url: str | None, files: tuple[Path, ...]
-) -> KubeconfigContext:
-    # Asked once, as the client sets itself up anew each time. A new token changes one of `files`.
-    authorization = _authorization(configuration)
-    return KubeconfigContext(
-        server=configuration.host,
-        ca_file=configuration.ssl_ca_cert,
-        cert_file=configuration.cert_file,
-        key_file=configuration.key_file,
-        verify=configuration.verify_ssl,
-        server_name=configuration.tls_server_name,
-        proxy=proxy_for(configuration.host, proxy_url),
-        authorization=lambda: authorization,
-        files=files,
-    )
 
 
 def _authorization(configuration: Any) -> str:

@@ -96,7 +96,7 @@ def decide(subject: Object, plain: Plain) -> Dated:
 
 def before_status(subject: Object, plain: Plain) -> Dated | None:
     """The rows that come before a rule's expressions too."""
-    spec, status = _mapping(plain, "spec"), _mapping(plain, "status")
+    spec = _mapping(plain, "spec")
     if subject.metadata.deletion_timestamp:
         return progressing("Terminating", "it is being deleted"), None
     for field in ("suspend", "paused"):
@@ -105,6 +105,7 @@ def before_status(subject: Object, plain: Plain) -> Dated | None:
     generation = subject.metadata.generation
     if generation < 2:  # No status can be about an earlier one.
         return None
+    status = _mapping(plain, "status")
     for holder in (status, *(each for each in _conditions(status) if each["type"] in _GOOD)):
         if 0 < (observed := _observed(holder)) < generation:
             detail = f"the status is about generation {observed} of {generation}"

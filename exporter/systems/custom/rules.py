@@ -58,6 +58,7 @@ class Rule:
                     self._programs[name] = environment.compile(text, disable_check=True)
                 except RuntimeError as error:
                     raise ValueError(f"{name}: {_cause(str(error))}") from None
+        self._tests = [name for name in _EXPRESSIONS[:4] if name in self._programs]
 
     def is_for(self, kind: ApiResource) -> bool:
         """Its kind may be spelled as for kubectl."""
@@ -74,7 +75,11 @@ class Rule:
             return unknown("RuleError", str(error)), None
 
     def _evaluate(self, variables: Any) -> Dated:
-        holds = next((name for name in _EXPRESSIONS[:4] if self._value(name, variables, bool)), "")
+        for holds in self._tests:
+            if self._value(holds, variables, bool):
+                break
+        else:
+            holds = ""
         share = self._value("progress", variables, float, int)
         progress = min(max(share, 0), 1) if share is not None and math.isfinite(share) else None
         sentence = f"its rule's {holds} is true" if holds else "none of its rule's tests is true"
@@ -92,10 +97,12 @@ class Rule:
             return None
         try:
             result = self._programs[name].eval(variables)
-            found, value = result.type().name(), result.value()
+            value = result.value()
+            # The library gives most errors as text.
+            found = "" if type(value) is bool and bool in types else result.type().name()
         except (RuntimeError, ValueError) as error:
             found, value = "ERROR", str(error)
-        if found == "ERROR":  # The library gives most errors as values.
+        if found == "ERROR":
             raise _EvaluationError(f"its rule's {name} failed: {_cause(value)}")
         if type(value) not in types:
             wanted = {bool: "a boolean", float: "a number", str: "a string"}[types[0]]

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from exporter.model.reasons import NOT_CHECKED
 from tools.generate.alerts.promql import (
     NO_WORKLOAD,
-    PROBLEM,
     SYSTEM_OBJECT,
     Unconverged,
     clauses,
     firing,
     latest,
     nested,
+    problems,
     recently,
     same_object,
     series,
@@ -102,10 +102,7 @@ _EXPORTER = [
         name="ConvergenceProblem",
         severity="warning",
         comment="This takes every problem that has no alert of its own.",
-        expr=nested(
-            recently(series("problem", 'reason!~"ControllerMissing|BackupOverdue|ReplicaStale"')),
-            function=f"group by ({PROBLEM}) ",
-        ),
+        expr=problems('reason!~"ControllerMissing|BackupOverdue|ReplicaStale"'),
         delay="15m",
         why="This is time for an installer that brings a kind after the exporter has started.",
         summary="Something is wrong that belongs to no object.",

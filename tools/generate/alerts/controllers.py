@@ -13,7 +13,7 @@ from tools.generate.alerts.promql import (
     firing,
     latest,
     nested,
-    recently,
+    problems,
     same_object,
     series,
     unless_firing,
@@ -49,8 +49,7 @@ def _down(workloads: Unconverged) -> list[Alert]:
 
 def _missing() -> list[Alert]:
     name, place = "ConvergenceControllerMissing", "cluster, system, namespace, exported_namespace"
-    problem = series("problem", f'reason="{MISSING}"')
-    missing = f"group by ({PROBLEM}) ({recently(problem)})"
+    missing = problems(f'reason="{MISSING}"')
     serving = series("controller_serves_cluster")
     # A problem of the whole cluster has no namespace of its own, unlike the workload that is gone.
     was_there = nested(
@@ -72,7 +71,7 @@ def _missing() -> list[Alert]:
         delay="15m",
         why="Some installers delete a workload and make it again during an upgrade.",
         summary="An operator is not found, so its objects' statuses are frozen.",
-        description="0 workloads run the {{ $labels.subject }} of {{ $labels.system }}"
+        description="{{ $labels.system }} has 0 workloads that match {{ $labels.subject }}"
         '{{ if eq $labels.system "kanister" }} in '
         "{{ or $labels.exported_namespace $labels.namespace }}{{ end }}. Restore it, or set "
         "--{{ $labels.system }}.controller-selector if it is labelled otherwise, or give "

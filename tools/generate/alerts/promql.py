@@ -190,3 +190,10 @@ class Unconverged:
         waited = f"time() - {since} >= {(delay - PENDING_MINUTES) * 60}"
         expr = clauses(objects, same_object("and", waited, labels))
         return [record, replace(alert, expr=expr, delay=f"{PENDING_MINUTES}m")]
+
+
+def problems(*matchers: str) -> str:
+    """Held while no exporter reports on their system, and ended at once when one does."""
+    found = series("problem", *matchers)
+    held = f"{recently(found)} unless on (cluster, system) {series('objects')}"
+    return nested(found, f"or ({held})", function=f"group by ({PROBLEM}) ")

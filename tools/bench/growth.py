@@ -1,0 +1,63 @@
+"""Costs that must grow no faster than their input: `check -f` on a size, and on a tenth of it."""
+
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from exporter.check.run import Request, run_check
+from exporter.demo import objects as make
+from exporter.demo.objects import Json
+from exporter.live import Config
+from tools.bench.population import Population
+from tools.bench.subjects import ROUNDS
+from tools.bench.tables import print_ratios
+
+_PODS = ("webhook-a", "webhook-b")
+
+
+def _patterns(size: int) -> list[Json]:
+    """Each constraint names the five namespaces of one team."""
+    hooks = make.webhooks()
+    exempt = {"key": "admission.gatekeeper.sh/ignore", "operator": "DoesNotExist"}
+    hooks[0]["webhooks"][0]["namespaceSelector"] = {"matchExpressions": [exempt]}
+    return [
+        *hooks,
+        *(make.gatekeeper_pod(name, "webhook") for name in _PODS),
+        make.template("NeedsLabel", _PODS),
+        *(make.kube("v1", "Namespace", f"team-{n // 5}-{n}") for n in range(size * 5)),
+        *(
+            make.constraint("NeedsLabel", f"p{n}", _PODS, match={"namespaces": [f"team-{n}-*"]})
+            for n in range(size)
+        ),
+    ]
+
+
+def _namesakes(size: int) -> list[Json]:
+    return [make.model(f"team-{n}/scorer", 1, 1) for n in range(size * 5)]
+
+
+def growth(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
+    file = kubeconfig.with_name("objects.json")
+
+    def cost(build: Callable[[int], list[Json]], count: int, *, as_manifests: bool) -> float:
+        file.write_text(json.dumps(build(count)))
+        request = Request(manifests=[str(file)] * as_manifests, files=[str(file)])
+        spent = []
+        for _ in range(ROUNDS):
+            began = time.process_time()
+            assessment = run_check(Config(), request)
+            spent.append(time.process_time() - began)
+            assert assessment.passed, assessment.first_blocker
+        return median(spent)
+
+    rows = (
+        f"{size // 10:,} constraints with `team-N-*` over {size // 2:,} namespaces",
+        f"{size // 2:,} manifests of one name",
+    )
+    columns = [
+        (cost(_patterns, count, as_manifests=False), cost(_namesakes, count, as_manifests=True))
+        for count in (size // 10, size // 100)
+    ]
+    print_ratios(rows, columns, ("Whole", "A tenth"), "CPU, s")
