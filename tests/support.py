@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 from exporter.demo import objects as make
 from exporter.dumps import loading
 from exporter.dumps.documents import unwrap
@@ -17,6 +19,7 @@ from exporter.model.health import WatchHealth
 from exporter.model.resources import Stream
 from exporter.store import Store
 from exporter.systems import SYSTEMS, build_systems
+from exporter.systems.custom import KINDS
 from tools.rig.scrape import Scrape
 from tools.setup import ROOT
 
@@ -41,7 +44,7 @@ class Scenario:
             return "gatekeeper"
         if self.folder.parent.name == "cases":
             word = self.folder.name.partition("-")[0]
-            return {"bundle": "gatekeeper", "archive": "mco"}.get(word, word)
+            return {"bundle": "gatekeeper", "archive": "mco", "core": "custom"}.get(word, word)
         return self.folder.parts[-3 if self.folder.parent.name == "scenarios" else -2]
 
     @property
@@ -53,7 +56,7 @@ class Scenario:
         return json.loads(self.file.read_text())["items"]
 
     def load(self):
-        store = new_store()
+        store = new_store({KINDS: tuple(self.expected.get("kinds", ()))})
         loading.load(read_files([str(self.file)], store.systems), store)
         return store
 
@@ -90,6 +93,18 @@ def outline(objects):
         )
         for each in objects
     }
+
+
+def assert_as_expected(objects, expected):
+    """`objects` of `check -o json` against those of a case, whose fields count where given."""
+    found = {(each["kind"], each["namespace"], each["name"]): each for each in objects}
+    for wanted in expected:
+        got = found[wanted["kind"], wanted["namespace"], wanted["name"]]
+        assert got["state"] in (wanted.get("states") or [wanted["state"]]), got
+        assert got["reason"] == wanted.get("reason", got["reason"]), got
+        assert got["superseded"] == wanted.get("superseded", False), got
+        if "progress" in wanted:
+            assert got["progress"] == pytest.approx(wanted["progress"], abs=0.001), got
 
 
 def edit(item, changes):

@@ -24,6 +24,8 @@ systems: []
 namespaces: []
 # Checks to waive: probe, controllers, or a plural such as services. Their reads are not granted.
 skip: []
+# Kinds not to read or judge, each as PLURAL.GROUP or "*.GROUP".
+excludeKinds: []
 # More kinds to judge, each as PLURAL.GROUP. See docs/systems/custom.md.
 kinds: []
 # The same, for those that are cluster-scoped. It matters only when `namespaces` is set.

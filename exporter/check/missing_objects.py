@@ -4,6 +4,7 @@ from exporter.check.lookup import Lookup
 from exporter.check.targets import Target
 from exporter.model.discovery import nearest
 from exporter.model.health import Health, WatchHealth
+from exporter.model.settings import EXCLUDED
 from exporter.store import Store
 from exporter.systems import SYSTEMS
 
@@ -22,9 +23,9 @@ class MissingObjects:
         """The rest of a sentence that begins with the target."""
         kinds, watches = self._lookup.kinds(target), self._lookup.watches(target)
         if not kinds:
-            if target.kind not in self._about_kind:
-                self._about_kind[target.kind] = self._why_no_kind(target)
-            return self._about_kind[target.kind]
+            if target.spelled_kind not in self._about_kind:
+                self._about_kind[target.spelled_kind] = self._why_no_kind(target)
+            return self._about_kind[target.spelled_kind]
         places = sorted({watch.stream.namespace for watch in watches})
         if target.namespace and any(kind.namespaced for kind in kinds):
             places = [target.namespace]
@@ -42,7 +43,7 @@ class MissingObjects:
 
     def _is_narrowed(self, watch: WatchHealth, target: Target) -> bool:
         scope, is_another = watch.stream.resource.scope, watch.stream.name not in ("", target.name)
-        return is_another or bool(scope.label_selector(self._store.settings) or scope.namespace)
+        return is_another or bool(scope.label_selector(self._store.settings))
 
     def _why_no_kind(self, target: Target) -> str:
         if system := _left_out(target, self._store):
@@ -58,7 +59,7 @@ def _left_out(target: Target, store: Store) -> str:
     for name, system in SYSTEMS.items():
         for resource in system.reads.defining if name not in running else ():
             kinds = [each for each in served if resource.covers(each.group, each.kind)]
-            if any(kind.is_called(target.kind) for kind in (*kinds, *resource.assumed_kinds())):
+            if any(map(target.is_of, (*kinds, *resource.assumed_kinds()))):
                 return name
     return ""
 
@@ -67,10 +68,14 @@ def _unread_kind(target: Target, store: Store, health: Health) -> str:
     served = store.discovery
     if served is None:
         return f"was not read: discovery is down: {health.discovery_fault}"
-    if any(kind.is_called(target.kind) for kind in served.listable.values()):
+    if kinds := list(filter(target.is_of, served.listable.values())):
+        if kinds[0].is_among(store.settings[EXCLUDED]):
+            return f"was not read: {EXCLUDED.flag} leaves out its kind"
+        if target.group is not None:  # Discovery has only just found the kind.
+            return "has not been read yet"
         return "was not read: no system that was chosen judges its kind; see --kind"
-    _, dot, group = target.kind.partition(".")
+    _, dot, group = target.spelled_kind.partition(".")
     if failed := sorted(each for each in served.failed_groups if not dot or each == group):
         return f"was not read: discovery could not read {', '.join(g or 'v1' for g in failed[:3])}"
-    hint = nearest(target.kind, served.listable.values())
+    hint = nearest(target.spelled_kind, served.listable.values())
     return f"does not exist: the cluster serves no such kind{hint}"

@@ -3,37 +3,55 @@
 import contextlib
 import sys
 from functools import partial
-from itertools import chain
+from typing import TYPE_CHECKING
 
 import click
 
-from exporter.check.targets import Target, parse_targets
+from exporter.check.targets import parse_targets
 from exporter.cli import values
 from exporter.cli.flags import GroupedCommand, flag, shared_flags
 from exporter.live import Config
 from exporter.systems import options
 
+if TYPE_CHECKING:
+    from exporter.check.comparison import IgnoredPath
+
 _PATHS = partial(flag, type=click.Path(readable=False), multiple=True)
+_FORMS = ("table", "wide", "name", "json", "prometheus")
+
+
+def _ignored_path(text: str) -> "IgnoredPath":
+    from exporter.check.comparison import parse_ignored_path  # late, as the imports below are
+
+    return parse_ignored_path(text)
 
 
 @click.command(cls=GroupedCommand)
-@click.argument(
-    "names", metavar="[KIND[/NAME]]...", nargs=-1, type=values.Parsed("name", parse_targets)
-)
+@click.argument("names", metavar="[KIND[/NAME]... | KIND NAME...]", nargs=-1)
 @_PATHS("--file", "-f", help="Judge a saved file, folder, archive or - and no cluster; repeatable.")
 @_PATHS("--manifest", "-m", help="Name all that this file, folder or - declares; repeatable.")
 @flag("--selector", "-l", type=values.SELECTOR, help="Judge only objects with these labels.")
-@flag("--output", "-o", type=click.Choice(["table", "json", "prometheus"]), default="table")
+@flag(
+    "--ignore-path",
+    type=values.Parsed("kind:path", _ignored_path, is_list_in_environment=False),
+    multiple=True,
+    help="Leave this field out of the comparison with the manifests; repeatable.",
+)
+@flag("--all-contexts", is_flag=True, help="Judge every context of the kubeconfig, side by side.")
+@flag("--output", "-o", type=click.Choice(_FORMS), default="table")
 @flag("--problems", is_flag=True, help="Leave converged objects out of the output.")
 @flag("--wait", type=values.DURATION, help="Block this long until all exist and are converged.")
 @flag("--fail-fast", is_flag=True, help="Stop waiting at an error that only an edit can mend.")
-@shared_flags(default_log_level="error")
+@shared_flags(default_log_level="error", many_contexts=True)
 def check(
     config: Config,
-    names: tuple[list[Target], ...],
+    contexts: tuple[str, ...],
+    names: tuple[str, ...],
     file: tuple[str, ...],
     manifest: tuple[str, ...],
     selector: str | None,
+    ignore_path: tuple["IgnoredPath", ...],
+    all_contexts: bool,
     output: str,
     problems: bool,
     wait: float | None,
@@ -47,11 +65,23 @@ def check(
     Examples:
       convergence-exporter check --problems
       convergence-exporter check K8sRequiredLabels/must-have-owner
-      convergence-exporter check --wait 2m -m policies/
+      convergence-exporter check deploy web -n shop
+      helm get manifest shop | convergence-exporter check --wait 5m -n shop -m -
+      convergence-exporter check --all-contexts --problems
       convergence-exporter check -f must-gather.tar.gz --system mco
       kubectl get -A -o json actionsets | convergence-exporter check -f - -o json
     """
-    typed = list(chain(*names))
+    try:
+        typed = parse_targets(names)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
+    if all_contexts and contexts:
+        raise click.UsageError("--all-contexts takes no --context")
+    if file and (all_contexts or contexts[1:]):
+        raise click.UsageError("-f judges saved files and no cluster, so it takes no contexts")
+    contexts = tuple(config.contexts()) if all_contexts else contexts
+    if contexts[1:] and output in ("name", "prometheus"):
+        raise click.UsageError(f"-o {output} cannot tell clusters apart, so it takes one context")
     if file and wait:
         raise click.UsageError("--wait needs a cluster: a file given with -f does not change")
     if file and (flags := [o.flag for o in options() if o.live_only and config.settings[o]]):
@@ -68,13 +98,23 @@ def check(
     # Imported late, so that `serve` starts without all that reads files.
     from exporter.check.run import Request, run_check
     from exporter.check.waiting import Wait
-    from exporter.cli.printing import print_assessment, progress_line
+    from exporter.cli.printing import print_assessment
+    from exporter.cli.progress import Progress
 
-    with progress_line() as on_progress:
+    with Progress(has_contexts=len(contexts) > 1) as on_progress:
         waiting = Wait(wait, fail_fast, on_progress) if wait else None
-        request = Request(typed, manifest, selector or "", file, waiting, sys.stdin.isatty())
+        request = Request(
+            typed,
+            manifest,
+            selector or "",
+            file,
+            waiting,
+            sys.stdin.isatty(),
+            ignore_path,
+            contexts,
+        )
         assessment = run_check(config, request)
-    deep = len(typed) == 1 and bool(typed[0].name) and not manifest
+    deep = not manifest and len(names) == (1 if "/" in "".join(names) else 2)
     with contextlib.suppress(BrokenPipeError):  # `| head` has seen enough; the exit code stands
         print_assessment(assessment, output, problems_only=problems, deep=deep)
     return 0 if assessment.passed else 1

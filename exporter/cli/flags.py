@@ -19,18 +19,38 @@ T = TypeVar("T")
 _GIVEN_OPTIONS = "exporter.options"
 # By a flag's name up to its first dot. Each system's own flags make a group after these.
 _GROUPS = {
-    "Choosing objects": ("manifest", "selector"),
+    "Choosing objects": ("manifest", "selector", "ignore-path"),
     "Waiting": ("wait", "fail-fast"),
     "Output": ("output", "problems", "object-label"),
     "Serving": ("web",),
-    "Where to read": ("file", "kubeconfig", "context", "discovery", "watch"),
-    "What to read": ("system", "namespace", "kind", "rules", "skip"),
+    "Where to read": (
+        "file",
+        "kubeconfig",
+        "context",
+        "all-contexts",
+        "request-timeout",
+        "discovery",
+        "watch",
+    ),
+    "What to read": (
+        "system",
+        "namespace",
+        "all-namespaces",
+        "kind",
+        "exclude-kind",
+        "rules",
+        "skip",
+    ),
 }
 _LAST_GROUP = "Logging and help"
 
 
 class GroupedCommand(click.Command):
-    """Its help has a section for each group of flags."""
+    """Its help has a section for each group of flags, and it reads `-o=json` as kubectl does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        split = (word.split("=", 1) if re.match("-[a-z]=", word) else [word] for word in args)
+        return super().parse_args(ctx, [part for parts in split for part in parts])
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         groups: dict[str, list[tuple[str, str]]] = {title: [] for title in _GROUPS}
@@ -82,11 +102,12 @@ def _system_flag(option: Option[Any]) -> Callable[[F], F]:
 
 
 def shared_flags(
-    default_log_level: str, *, judging: bool = True
+    default_log_level: str, *, judging: bool = True, many_contexts: bool = False
 ) -> Callable[[Callable[Concatenate[Config, P], T]], Callable[..., T]]:
     """Add the shared flags to a command, which gets their values as its first argument.
 
-    Without `judging`, it takes only the flags that choose what to read.
+    Without `judging`, it takes only the flags that choose what to read. With
+    `many_contexts`, the command gets them as `contexts`.
     """
     object_label = flag(
         "--object-label",
@@ -96,7 +117,17 @@ def shared_flags(
     )
     flags = [
         flag("--kubeconfig", metavar="FILE", help="Else as kubectl does, else in-cluster."),
-        flag("--context", metavar="NAME", help="The kubeconfig's context to use."),
+        flag(
+            "--context",
+            type=values.CONTEXT,
+            multiple=True,
+            help="The kubeconfig's context to use" + ("; repeatable." if many_contexts else "."),
+        ),
+        flag(
+            "--request-timeout",
+            type=values.TIMEOUT,
+            help="The longest that any request but a watch may take.",
+        ),
         flag(
             "--system",
             type=values.SYSTEM,
@@ -104,6 +135,12 @@ def shared_flags(
             help=f"Read only this system; repeatable. One of {', '.join(SYSTEMS)}.",
         ),
         *map(_system_flag, options()),
+        flag(
+            "--all-namespaces",
+            "-A",
+            is_flag=True,
+            help="Read every namespace, as it does unless -n is given.",
+        ),
         *([object_label] if judging else []),
         flag("--log.level", type=click.Choice(logs.LEVELS, False), default=default_log_level),
         flag("--log.format", type=click.Choice(["text", "json"], False), default="text"),
@@ -113,7 +150,9 @@ def shared_flags(
         @wraps(command)
         def run(
             kubeconfig: str | None,
-            context: str | None,
+            context: tuple[str, ...],
+            request_timeout: float | None,
+            all_namespaces: bool,
             system: tuple[str, ...],
             log_level: str,
             log_format: str,
@@ -123,7 +162,15 @@ def shared_flags(
         ) -> T:
             logs.configure(log_level, log_format)
             settings = Settings(click.get_current_context().meta.get(_GIVEN_OPTIONS))
-            config = Config(kubeconfig, context, system, settings, object_label)
+            if all_namespaces and not own_by_name.get("manifest"):  # There -n is their default.
+                settings = settings.adding(NAMESPACES, ())
+            contexts = tuple(dict.fromkeys(filter(None, context)))
+            if many_contexts:
+                own_by_name["contexts"] = contexts
+            elif contexts[1:]:
+                raise click.UsageError("--context is given twice, and only check takes several")
+            first = next(iter(contexts), None)
+            config = Config(kubeconfig, first, system, settings, object_label, request_timeout)
             return command(config, *own, **own_by_name)
 
         for each in reversed(flags):

@@ -62,7 +62,7 @@ def serve(
     runtime.exit_on_signals(code=0)
     store = config.make_store()
     access = Access(Path(web_config_file) if web_config_file else None, is_public=web_public_page)
-    timing = Timing(discovery_interval, watch_timeout)
+    timing = Timing(discovery_interval, watch_timeout, request_timeout=config.request_timeout)
     monitor = Monitor(config.make_credentials(), store, timing)
     routes = Routes(store, monitor.health, dropped_log_lines=logs.stop_blocking())
     with _listen(web_listen_address, routes, access) as server:

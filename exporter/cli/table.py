@@ -1,6 +1,7 @@
 """The answer as text for a terminal. With no width, as in a pipe, no line is wrapped."""
 
 import textwrap
+from typing import NamedTuple
 
 import click
 
@@ -9,7 +10,6 @@ from exporter.model.shapes import rfc3339
 from exporter.store import JudgedObject, Store
 from exporter.util.text import duration, printable
 
-_HEADINGS = ("STATE", "KIND", "NAMESPACE", "NAME", "PROGRESS", "REASON")
 _COLOURS = {
     State.FAILED: "red",
     State.DEGRADED: "yellow",
@@ -20,38 +20,57 @@ _COLOURS = {
 _STATE_WIDTH = max(map(len, State)) + 1
 
 
-def table(rows: list[JudgedObject], width: int | None) -> list[str]:
+class Layout(NamedTuple):
+    width: int | None
+    has_contexts: bool = False
+    # The present time for `-o wide`, and otherwise None.
+    wide_at: float | None = None
+
+
+def table(rows: list[JudgedObject], layout: Layout) -> list[str]:
     """A problem's detail goes under its row, where a long error does not break the columns."""
     if not rows:
         return []
-    cells = [_cells(row) for row in rows]
-    widths = [max(map(len, column)) for column in zip(_HEADINGS, *cells, strict=True)]
+    width, cells = layout.width, [_cells(row, layout) for row in rows]
+    widths = [max(len(each), *(len(row[each]) for row in cells)) for each in cells[0]]
     if width and sum(widths) + 2 * (len(widths) - 1) > width:
-        return [*(line for row in rows for line in _stacked(row, width)), ""]
-    lines = ["  ".join(map(str.ljust, _HEADINGS, widths)).rstrip()]
+        return [*(line for row in rows for line in _stacked(row, layout)), ""]
+    lines = ["  ".join(map(str.ljust, cells[0], widths)).rstrip()]
     for row, texts in zip(rows, cells, strict=True):
-        state, *others = map(str.ljust, texts, widths)
+        state, *others = map(str.ljust, texts.values(), widths)
         lines.append("  ".join([click.style(state, _COLOURS[row.verdict.state]), *others]).rstrip())
-        if row.verdict.state is not State.CONVERGED:
+        if row.verdict.state is not State.CONVERGED or layout.wide_at is not None:
             lines += wrapped("  └ ", row.verdict.detail, width)
     return [*lines, ""]
 
 
-def _cells(row: JudgedObject) -> tuple[str, ...]:
-    texts = (row.verdict.state, row.kind, row.namespace or "-", row.name, row.percent or "-")
-    return tuple(map(printable, (*texts, _reason(row))))
+def _cells(row: JudgedObject, layout: Layout) -> dict[str, str]:
+    cells = {
+        "STATE": row.verdict.state,
+        **({"CONTEXT": row.context or ""} if layout.has_contexts else {}),
+        "KIND": row.kind,
+        "NAMESPACE": row.namespace,
+        "NAME": row.name,
+        "PROGRESS": row.percent,
+        "REASON": _reason(row),
+    }
+    if layout.wide_at is not None:
+        cells["SYSTEM"] = row.system
+        cells["SINCE"] = f"{duration(layout.wide_at - row.since)} ago" if row.since else ""
+    return {heading: printable(text or "-") for heading, text in cells.items()}
 
 
 def _reason(row: JudgedObject) -> str:
     return row.verdict.reason + " (superseded)" * row.superseded + " (ignored)" * row.ignored
 
 
-def _stacked(row: JudgedObject, width: int) -> list[str]:
+def _stacked(row: JudgedObject, layout: Layout) -> list[str]:
     """Where columns do not fit, names stay whole and the rest moves to the next line."""
-    state = row.verdict.state
-    first, *others = wrapped(" " * _STATE_WIDTH, f"{row.kind} {row.path}", width)
+    state, width = row.verdict.state, layout.width
+    name = f"{row.context}: " * layout.has_contexts + f"{row.kind} {row.path}"
+    first, *others = wrapped(" " * _STATE_WIDTH, name, width)
     lines = [click.style(state, _COLOURS[state]) + first[len(state) :], *others]
-    if state is not State.CONVERGED:
+    if state is not State.CONVERGED or layout.wide_at is not None:
         standing = ", ".join(filter(None, (_reason(row), row.percent)))
         lines += wrapped("  └ ", f"{standing}: {row.verdict.detail}", width)
     return lines

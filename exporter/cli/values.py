@@ -18,8 +18,11 @@ _LONGEST_SECONDS = 7 * 24 * 3600
 class Parsed(click.ParamType):  # type: ignore[type-arg]
     """A flag's value, by a function that raises ValueError."""
 
-    def __init__(self, name: str, parse: Callable[[str], object]) -> None:
+    def __init__(
+        self, name: str, parse: Callable[[str], object], *, is_list_in_environment: bool = True
+    ) -> None:
         self.name = name
+        self._is_list_in_environment = is_list_in_environment
         self._parse = parse
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -29,7 +32,7 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
             self.fail(str(error), param, ctx)
 
     def split_envvar_value(self, rv: str) -> Sequence[str]:
-        return rv.replace(",", " ").split()
+        return rv.replace(",", " ").split() if self._is_list_in_environment else [rv]
 
 
 def _duration(text: str) -> float:
@@ -39,6 +42,11 @@ def _duration(text: str) -> float:
     if _DURATION_PART.sub("", spelled) or not 0 < total <= _LONGEST_SECONDS:
         raise ValueError(f"{text!r} is not a duration such as 30, 5s or 2m, above 0 and up to 168h")
     return float(total)
+
+
+def _timeout(text: str) -> float | None:
+    """For kubectl 0 is no limit. Here it leaves each request its own."""
+    return None if re.fullmatch("0+(ms|s|m|h)?", text) else _duration(text)
 
 
 def _address(text: str) -> tuple[str, int]:
@@ -65,6 +73,8 @@ def _selector(text: str) -> str:
 
 
 DURATION = Parsed("duration", _duration)
+TIMEOUT = Parsed("duration", _timeout)
+CONTEXT = Parsed("name", str, is_list_in_environment=False)
 ADDRESS = Parsed("host:port", _address)
 SELECTOR = Parsed("selector", _selector)
 LABEL = Parsed("key", _matching(LABEL_KEY, "a Kubernetes label key"))

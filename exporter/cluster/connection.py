@@ -126,8 +126,18 @@ class Reply:
 class Connection:
     """Not pooled with others: after a frozen link, a pool would hand out dead connections."""
 
-    def __init__(self, credentials: Credentials, *, retry_throttled: bool = False) -> None:
-        """`retry_throttled` waits out a 429, for a caller with no loop of its own."""
+    def __init__(
+        self,
+        credentials: Credentials,
+        *,
+        retry_throttled: bool = False,
+        timeout: float | None = None,
+    ) -> None:
+        """`retry_throttled` waits out a 429, for a caller with no loop of its own.
+
+        `timeout` takes the place of that of every request but a watch.
+        """
+        self._timeout = timeout
         self._credentials = credentials
         self._tries = _THROTTLED_TRIES if retry_throttled else 1
         self._deadline = _Deadline()
@@ -176,6 +186,8 @@ class Connection:
         accepted: tuple[int, ...],
         body: bytes | None = None,
     ) -> Iterator[Reply]:
+        if self._timeout and "watch" not in (query or ()):
+            timeout = self._timeout
         for tries_left in reversed(range(self._tries)):
             try:
                 settings, authorization = self._credentials.current()
@@ -191,7 +203,7 @@ class Connection:
                     params=query,
                     data=body,
                     headers={**(headers or {}), "Authorization": authorization or None},
-                    timeout=(_CONNECT_SECONDS, timeout),
+                    timeout=(min(_CONNECT_SECONDS, timeout), timeout),
                     stream=True,
                     allow_redirects=False,
                 )

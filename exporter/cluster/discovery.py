@@ -27,7 +27,7 @@ class Discovered:
 
 def collection_path(resource: ApiResource, namespace: str) -> str:
     scope = f"/namespaces/{quote(namespace, safe='')}" if namespace else ""
-    prefix = _version_path(resource.group, resource.version)
+    prefix = version_path(resource.group, resource.version)
     return f"{prefix}{scope}/{quote(resource.name, safe='')}"
 
 
@@ -137,7 +137,7 @@ class Discovery:
                 failed[group.name] = str(error)
 
     def _read_version(self, group: str, version: str) -> list[ApiResource]:
-        with self._connection.get(_version_path(group, version), self._timeout) as reply:
+        with self._connection.get(version_path(group, version), self._timeout) as reply:
             document = reply.decode(ApiResourceList)
         if not document.group_version:
             raise ClusterError(Cause.PROTOCOL, "the answer was no list of API resources")
@@ -166,6 +166,6 @@ def _aggregated(listed: _Group, failed: dict[str, str]) -> Iterator[ApiResource]
                     )
 
 
-def _version_path(group: str, version: str) -> str:
+def version_path(group: str, version: str) -> str:
     version = quote(version, safe="")
     return f"/apis/{group}/{version}" if group else f"/api/{version}"

@@ -1,6 +1,7 @@
 """The two requests made of a collection: a paged list, and one watch."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ _FEWEST_PAGE_OBJECTS = 5
 # The server ends a watch on time, so this much later the link is dead. Silence alone says
 # nothing: a quiet resource gets no bookmarks.
 TIMEOUT_MARGIN_SECONDS = 3
+_TRIAL_SECONDS = 10
 
 
 class _Position(msgspec.Struct, rename="camel"):
@@ -49,7 +51,7 @@ class Endpoint:
     kind: str = ""
 
     def query(self, **parameters: str) -> dict[str, str]:
-        by_name = self.name and f"metadata.name={self.name}"
+        by_name = self.name and "metadata.name=" + re.sub(r"[\\,=]", r"\\\g<0>", self.name)
         query = {"labelSelector": self.selector, "fieldSelector": by_name, **parameters}
         return {key: value for key, value in query.items() if value}
 
@@ -112,6 +114,18 @@ def open_watch(
     )
     timeout = seconds + TIMEOUT_MARGIN_SECONDS
     return connection.get(endpoint.path, timeout, query, endpoint.headers(watch=True))
+
+
+def is_permitted(connection: Connection, endpoint: Endpoint, *, watch: bool) -> bool:
+    """Tries the requests themselves, at their smallest. Any failure counts as a refusal."""
+    query, headers = endpoint.query(limit="1"), endpoint.headers(watch=False)
+    try:
+        with connection.get(endpoint.path, _TRIAL_SECONDS, query, headers) as reply:
+            version = reply.decode(_Page).metadata.resource_version
+        with open_watch(connection, endpoint, version, 1) if watch else contextlib.nullcontext():
+            return True
+    except ClusterError:
+        return False
 
 
 def read_events(reply: Reply) -> Iterator[tuple[Event, str]]:

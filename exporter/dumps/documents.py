@@ -10,12 +10,13 @@ from typing import IO, Any, NamedTuple
 import yaml
 
 from exporter.dumps.errors import DumpError, EmptyError
-from exporter.dumps.yaml_documents import yaml_documents
+from exporter.dumps.yaml_documents import Unquoted, yaml_documents
 from exporter.model import limits
 from exporter.model.decoding import TooDeepError
 
 _NOT_BLANK = re.compile(r"[^\s\ufeff]")
 _ASK_FOR_OBJECTS = "save it with kubectl get -o json or -o yaml"
+_NO_OBJECT = f"it holds no Kubernetes object: {_ASK_FOR_OBJECTS}"
 
 
 class Found(NamedTuple):
@@ -24,6 +25,7 @@ class Found(NamedTuple):
     body: dict[str, Any]
     # False for YAML, where every scalar is still text.
     typed: bool
+    version: str = ""
 
 
 def check_size(size: int) -> None:
@@ -46,12 +48,35 @@ def objects_in(file: IO[bytes], *, required: bool = False) -> list[Found]:
 
     A file that is about something else gives none, or with `required` a DumpError.
     """
+    documents, typed = documents_in(file)
+    found = objects_of(documents, typed)
+    # An empty list is a fair answer from kubectl.
+    has_list = any(isinstance(each, dict) and "items" in each for each in documents)
+    if required and not (found or has_list):
+        raise DumpError(_NO_OBJECT)
+    return found
+
+
+def objects_of(document: Any, typed: bool) -> list[Found]:
+    try:
+        return list(unwrap(document, typed))
+    except RecursionError:
+        raise DumpError(TooDeepError()) from None
+
+
+def documents_in(file: IO[bytes], unquoted: Unquoted | None = None) -> tuple[list[Any], bool]:
+    """The documents, and whether they were JSON. Raises DumpError."""
     data = read_bytes(file)
+    documents: list[Any] = []
     try:
         text = data.decode(json.detect_encoding(data))
         del data
-        documents, typed = _parse(text)
-        found = list(unwrap(documents, typed))
+        try:
+            documents, typed = list(_json_documents(text)), True
+        except json.JSONDecodeError:
+            typed = False
+            for document in _whole_yaml_documents(text, unquoted):
+                documents.append(document)  # One by one, so that an error can name its own.
     except UnicodeDecodeError as error:
         what = f"{error.encoding.upper()} text at byte {error.start}"
         raise DumpError(f"it is cut off, or not {what}") from None
@@ -59,28 +84,18 @@ def objects_in(file: IO[bytes], *, required: bool = False) -> list[Found]:
         if "nesting depth" in str(error.problem):  # libyaml reads ahead, and has a limit too.
             raise DumpError(TooDeepError()) from None
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        what = f"not valid JSON or YAML at line {line}: {error.problem}"
-        raise DumpError(f"it is cut off, or {what}") from None
+        what = f"not valid JSON or YAML at line {line}, in document {len(documents) + 1}"
+        raise DumpError(f"it is cut off, or {what}: {error.problem}") from None
     except RecursionError:
         raise DumpError(TooDeepError()) from None
     except (ValueError, yaml.YAMLError) as error:
-        raise DumpError(str(error).partition("\n")[0]) from None
+        where = f", in document {len(documents) + 1}" if documents else ""
+        raise DumpError(str(error).partition("\n")[0] + where) from None
     if not _NOT_BLANK.search(text):
         raise EmptyError
-    # An empty list is a fair answer from kubectl.
-    has_list = any(isinstance(each, dict) and "items" in each for each in documents)
-    is_table = any(isinstance(each, str) and each.startswith("NAME") for each in documents)
-    if is_table or (required and not (found or has_list)):
-        raise DumpError(f"it holds no Kubernetes object: {_ASK_FOR_OBJECTS}")
-    return found
-
-
-def _parse(text: str) -> tuple[list[Any], bool]:
-    """The documents, and whether they were JSON."""
-    try:
-        return list(_json_documents(text)), True
-    except json.JSONDecodeError:
-        return list(_whole_yaml_documents(text)), False
+    if any(isinstance(each, str) and each.startswith("NAME") for each in documents):
+        raise DumpError(_NO_OBJECT)
+    return documents, typed
 
 
 def _json_documents(text: str) -> Iterator[Any]:
@@ -90,8 +105,8 @@ def _json_documents(text: str) -> Iterator[Any]:
         yield document
 
 
-def _whole_yaml_documents(text: str) -> Iterator[Any]:
-    for document in yaml_documents(text):
+def _whole_yaml_documents(text: str, unquoted: Unquoted | None) -> Iterator[Any]:
+    for document in yaml_documents(text, unquoted):
         # kubectl writes a list's kind last, and what is left of a cut file is still valid YAML.
         is_list = isinstance(document, dict) and {"apiVersion", "items"} <= document.keys()
         if is_list and not str(document.get("kind")).endswith("List"):
@@ -116,6 +131,7 @@ def unwrap(document: Any, typed: bool, version: Any = None, kind: Any = None) ->
         item_kind = str(kind or "").removesuffix("List")
         yield from unwrap(document["items"], typed, *((version, item_kind) if item_kind else ()))
     elif isinstance(version, str) and isinstance(kind, str):
-        yield Found(version.rpartition("/")[0], kind, document, typed)
+        group, _, own_version = version.rpartition("/")
+        yield Found(group, kind, document, typed, own_version)
     elif "metadata" in document and ("spec" in document or "status" in document):
         yield Found("", "", document, typed)  # an object of some kind, to be reported

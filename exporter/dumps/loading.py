@@ -62,7 +62,9 @@ class _Loader:
             raise DumpError(conflict)
         plan, settings = self._planner.plan(system, kinds, {}), self._store.settings
         known: dict[Stream, Read] = {}
-        unread: dict[Read, tuple[Unread, str]] = dict.fromkeys(plan.waived, (Unread.WAIVED, ""))
+        unread: dict[Read, tuple[Unread, str]] = {
+            read: (Unread.WAIVED, flag) for read, flag in plan.waived.items()
+        }
         for read in plan.reads:
             known |= dict.fromkeys(self._known(read, saved[read.stream.resource]), read)
             unread |= self._failures(read)
@@ -74,7 +76,8 @@ class _Loader:
             return False
         missing = [r for r in system.reads.needed(settings) if r not in shown]
         unserved = [resource for resource in missing if self._is_unserved(resource)]
-        self._advise(system, [r for r in missing if r not in (*system.reads.defining, *unserved)])
+        needless = (*system.reads.defining, *unserved)
+        self._advise(system, [r for r in missing if not (r in needless or r.on_demand)])
         feeds = self._store.set_streams(system, streams, unserved)
         for stream, read in known.items():
             objects = _objects(stream, read, saved[stream.resource])
@@ -130,11 +133,15 @@ class _Loader:
         if self._served and any(each.flags is not None for each in self._indexes):
             unmet = self._as_when_dumped(system, unmet, self._served)
         self._store.set_unmet_kinds(unmet)
-        saved = {resource: SavedObjects(resource) for resource in system.reads.judged}
-        by_kind = {(r.group, kind): each for r, each in saved.items() for kind in r.kinds}
+        saved = {resource: SavedObjects(resource) for resource in system.reads.resources}
+        by_kind: dict[tuple[str, str], list[SavedObjects]] = {}
+        for resource, objects in saved.items():
+            for kind in resource.kinds:
+                by_kind.setdefault((resource.group, kind), []).append(objects)
         for source, found, _ in items:
-            if each_kind := by_kind.get((found.group, normalize_json(found.kind))):
-                self._files.decode_into(each_kind, source, found, normalize_json(found.kind))
+            kind = normalize_json(found.kind)
+            for objects in by_kind.get((found.group, kind), ()):
+                self._files.decode_into(objects, source, found, kind)
         return served.listable, saved
 
     def _as_when_dumped(

@@ -53,5 +53,6 @@ def _is_built_in(entry: Listed) -> bool:
     return any(
         resource.covers(entry.group, entry.kind) and (is_filtered or not resource.scope.selector)
         for system in SYSTEMS.values()
+        if system is not custom.SYSTEM
         for resource in system.reads.resources
     )

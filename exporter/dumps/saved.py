@@ -135,7 +135,8 @@ class SavedFiles:
                         self.decode_into(saved, source, found, each)
         # A dump's index may select more kinds than the flags do.
         is_unclaimed = not any(system == name for name, _ in self.objects)
-        if is_unclaimed and (is_dumped or any(s.reads_group(found.group) for s in self._selectors)):
+        assumed = ApiResource.assumed(found.group, kind)
+        if is_unclaimed and (is_dumped or any(each.may_read(assumed) for each in self._selectors)):
             self.undecoded.append(item)
 
     def _add_discovery(self, source: str, found: Found) -> None:

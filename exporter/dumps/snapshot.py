@@ -2,13 +2,12 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 
-from exporter.cluster.auth.credentials import Credentials
 from exporter.cluster.connection import Connection
 from exporter.cluster.endpoint import Endpoint, Listing
 from exporter.cluster.errors import ClusterError
@@ -16,7 +15,7 @@ from exporter.dumps import index
 from exporter.dumps.index import DumpIndex, Failed, Listed
 from exporter.dumps.projection import project
 from exporter.live import Config, Monitor
-from exporter.live.monitor import LIST_ONCE
+from exporter.live.monitor import LIST_ONCE, connect
 from exporter.live.plan import Read
 from exporter.model import DryRun, Object, Settings
 from exporter.model.decoding import decode_object, decode_whole, encode_object, without_secrets
@@ -101,13 +100,14 @@ def take_snapshot(config: Config) -> Snapshot:
     """Raises ClusterError if the cluster cannot be asked."""
     began = datetime.now(UTC).replace(microsecond=0)
     store, credentials = config.make_store(), config.make_credentials()
+    timing = replace(LIST_ONCE, request_timeout=config.request_timeout)
     collectors: list[_Collector] = []
 
     def collect(read: Read) -> _Collector:
         collectors.append(_Collector(read))
         return collectors[-1]
 
-    monitor = Monitor(credentials, store, LIST_ONCE, listener=collect)
+    monitor = Monitor(credentials, store, timing, listener=collect)
     monitor.list_once()
     health, served = monitor.health(), store.discovery or ServedResources(())
     listed, failed = _requests(health, store.settings)
@@ -120,7 +120,7 @@ def take_snapshot(config: Config) -> Snapshot:
         discovery=True,
         failed_groups=tuple(sorted(served.failed_groups)),
         discovery_error=health.discovery_fault,
-        cluster_uid=_cluster_uid(credentials),
+        cluster_uid=_cluster_uid(connect(credentials, timing)),
         server=credentials.current()[0].address,
         flags={
             option.flag: store.settings[option]
@@ -148,11 +148,11 @@ def _requests(health: Health, settings: Settings) -> tuple[tuple[Listed, ...], t
     return tuple(listed), tuple(failed)
 
 
-def _cluster_uid(credentials: Credentials) -> str:
+def _cluster_uid(connection: Connection) -> str:
     """A cluster has no identity of its own, but this namespace cannot be deleted."""
     endpoint = Endpoint("/api/v1/namespaces", name="kube-system", metadata_only=True)
     with (
-        contextlib.closing(Connection(credentials, retry_throttled=True)) as connection,
+        contextlib.closing(connection),
         contextlib.suppress(ClusterError),  # Nothing else may need this permission.
     ):
         for item in Listing(connection, endpoint, LIST_ONCE.watch_timeout):

@@ -6,19 +6,23 @@ or `True`; here the shape that reads a field decides what it is.
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
 
 import yaml
 
 from exporter.model import limits
 from exporter.model.decoding import TooDeepError
 
-_NULLS = ("", "~", "null", "Null", "NULL")
+NULLS = ("", "~", "null", "Null", "NULL")
+_TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NUMBER_OR_BOOLEAN = re.compile(
     r"true|false|-?(0|[1-9][0-9]{0,18})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
 )
+
+# Gives the value of a scalar that has no quotes.
+Unquoted: TypeAlias = Callable[[str], object]
 
 
 class _Literal(str):
@@ -26,9 +30,7 @@ class _Literal(str):
 
 
 def _unquoted(text: str) -> str | None:
-    return (
-        None if text in _NULLS else _Literal(text) if _NUMBER_OR_BOOLEAN.fullmatch(text) else text
-    )
+    return None if text in NULLS else _Literal(text) if _NUMBER_OR_BOOLEAN.fullmatch(text) else text
 
 
 def with_literals(value: Any) -> Any:
@@ -40,17 +42,18 @@ def with_literals(value: Any) -> Any:
     return json.loads(value) if isinstance(value, _Literal) else value
 
 
-def yaml_documents(text: str) -> Iterator[Any]:
+def yaml_documents(text: str, unquoted: Unquoted | None = None) -> Iterator[Any]:
     """Raises ValueError or yaml.YAMLError."""
     events = yaml.parse(text, Loader=_LOADER)
-    builder = _Builder(events)
+    builder = _Builder(events, unquoted or _unquoted)
     for event in events:
         if isinstance(event, yaml.NodeEvent):
             yield builder.build(event, depth=1)
 
 
 class _Builder:
-    def __init__(self, events: Iterator[yaml.Event]) -> None:
+    def __init__(self, events: Iterator[yaml.Event], unquoted: Unquoted) -> None:
+        self._unquoted = unquoted
         self._events = events
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = self._repeated = 0
@@ -62,7 +65,11 @@ class _Builder:
         self._values += 1
         value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value = event.value if event.style else _unquoted(event.value)
+            value = (
+                event.value
+                if event.style or event.tag in _TEXT_TAGS
+                else self._unquoted(event.value)
+            )
         elif depth > limits.NESTING:
             raise TooDeepError
         else:
@@ -93,8 +100,8 @@ def _mapping(keys_and_values: list[Any]) -> dict[str, Any]:
         if key in ("apiVersion", "items") and isinstance(key, str) and key in mapping:
             # The later would silently replace the earlier, and with it whole objects.
             raise ValueError(f"it has {key} twice in one document: put --- between documents")
-        if isinstance(key, str):
-            mapping[key] = value
+        if isinstance(key, str | int | float):
+            mapping[key if isinstance(key, str) else json.dumps(key)] = value
     merged = mapping.pop("<<", [])
     for source in merged if isinstance(merged, list) else [merged]:
         if isinstance(source, dict):

@@ -3,9 +3,11 @@
 docs/systems/controllers.md shows it.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from exporter.kube.conditions import Conditions
+from exporter.kube.pods import Obstacle
 from exporter.model import (
     Count,
     Object,
@@ -80,11 +82,18 @@ class Workload(Object, frozen=True):
         return Counts(self.spec.replicas, status.replicas, updated, available)
 
 
-def decide_workload(workload: Workload, *, runs_operator: bool = False) -> Verdict:
+def decide_workload(
+    workload: Workload,
+    *,
+    runs_operator: bool = False,
+    obstacle: Callable[[], Obstacle | None] = lambda: None,
+) -> Verdict:
+    """`obstacle` asks its pods, and is called only if it is short."""
     counts, spec = workload.counts, workload.spec
     desired, existing, updated, available = counts
     due = desired - spec.update_strategy.rolling_update.partition
-    rollout, share_updated = f"{counts}, {updated} updated", _share(updated, desired)
+    old = f" and {existing - updated} old" if existing > updated else ""
+    rollout, share_updated = f"{counts}, {updated} updated{old}", _share(updated, desired)
 
     if runs_operator and not available:
         cause = str(counts) if desired else "it is scaled to zero"
@@ -99,13 +108,11 @@ def decide_workload(workload: Workload, *, runs_operator: bool = False) -> Verdi
         return converged("ScaledToZero", "it is scaled to zero")
     if updated >= due and available >= desired >= existing:
         return converged("ControllerRunning" if runs_operator else "Available", str(counts))
-    if reported := _reported_cause(workload.status):
-        reason, message = reported
+    if causes := [*filter(None, (_reported_cause(workload.status), obstacle()))]:
+        reason, detail = causes[0].reason, quoting(rollout, *(each.text for each in causes))
         if not available:
-            return failed(reason, quoting(rollout, message), 0)
-        return degraded(
-            reason, quoting(rollout, message), _share(available - (existing - updated), desired)
-        )
+            return failed(reason, detail, 0)
+        return degraded(reason, detail, _share(available - (existing - updated), desired))
     if spec.paused:
         return progressing("Paused", f"it is paused with {rollout}", share_updated)
     if spec.update_strategy.type == "OnDelete" and existing > updated:
@@ -116,12 +123,12 @@ def decide_workload(workload: Workload, *, runs_operator: bool = False) -> Verdi
     return progressing("PodsUnavailable", str(counts), _share(available, desired))
 
 
-def _reported_cause(status: WorkloadStatus) -> tuple[str, str] | None:
+def _reported_cause(status: WorkloadStatus) -> Obstacle | None:
     stopped = status.condition("Progressing")
     if stopped and stopped.reason == "ProgressDeadlineExceeded":
-        return "DeadlineExceeded", stopped.message
+        return Obstacle("DeadlineExceeded", stopped.message)
     refused = status.condition("ReplicaFailure", "True")
-    return ("PodsRefused", refused.message) if refused else None
+    return Obstacle("PodsRefused", refused.message) if refused else None
 
 
 def _share(part: int, whole: int) -> float:

@@ -1,13 +1,14 @@
 """Which cluster to read, and what of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
 from exporter.cluster.auth.credentials import Credentials
-from exporter.cluster.auth.kubeconfig import load_context
+from exporter.cluster.auth.kubeconfig import context_names, load_context
 from exporter.exposition.lines import label_name
-from exporter.model import Option, Settings
+from exporter.model import Option, Settings, System
 from exporter.model.settings import SettingsError
 from exporter.store import Store
 from exporter.systems import build_systems
@@ -23,19 +24,24 @@ class Config:
     systems: tuple[str, ...] = ()
     settings: Settings = field(default_factory=Settings)
     object_labels: tuple[str, ...] = ()
+    request_timeout: float | None = None
 
     def adding(self, option: Option[T], value: T) -> "Config":
         return replace(self, settings=self.settings.adding(option, value))
 
-    def make_store(self, kept_labels: tuple[str, ...] = ()) -> Store:
-        """Raises SettingsError."""
+    def make_store(self, kept_labels: tuple[str, ...] = (), more: Sequence[System] = ()) -> Store:
+        """`more` are run beside the systems that the flags choose. Raises SettingsError."""
         keys: dict[str, str] = {}
         for key in self.object_labels:
             name = label_name(key)
             if (other := keys.setdefault(name, key)) != key:
                 raise SettingsError(f"--object-label {other} and {key} both give {name}")
-        systems = build_systems(self.settings, self.systems)
+        systems = [*build_systems(self.settings, self.systems), *more]
         return Store(systems, self.settings, tuple(keys.values()), kept_labels)
+
+    def contexts(self) -> list[str]:
+        """All that the kubeconfig has. Raises CredentialsError."""
+        return context_names(self.kubeconfig)
 
     def make_credentials(self) -> Credentials:
         """Raises CredentialsError."""

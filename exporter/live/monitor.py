@@ -12,17 +12,18 @@ from exporter.cluster.auth.credentials import Credentials
 from exporter.cluster.clock import Clock
 from exporter.cluster.connection import Connection
 from exporter.cluster.discovery import Discovered, Discovery, collection_path
-from exporter.cluster.endpoint import TIMEOUT_MARGIN_SECONDS, Endpoint
+from exporter.cluster.endpoint import TIMEOUT_MARGIN_SECONDS, Endpoint, is_permitted
 from exporter.cluster.errors import Cause, ClusterError
 from exporter.cluster.prober import Aim, Prober
 from exporter.cluster.recovery import PACE_SECONDS
 from exporter.cluster.watcher import Watcher, list_all
 from exporter.live.fanout import Consumer, Fanout
-from exporter.live.plan import Planner, Read, SystemPlan, share_requests
+from exporter.live.plan import Planner, Read, SystemPlan, Wanted
+from exporter.live.requests import SharedRequest, share_requests
 from exporter.model import DryRun, System
-from exporter.model.discovery import ApiResource
+from exporter.model.discovery import ApiResource, ServedResources
 from exporter.model.health import Health, WatchHealth
-from exporter.model.resources import Stream, Unread
+from exporter.model.resources import Demand, Stream, Unread
 from exporter.model.system import UnmetKinds, kind_selectors
 from exporter.store import Feed, Store
 from exporter.util.threads import start_daemon
@@ -44,9 +45,17 @@ class Timing:
     probe_interval: float = 60
     # Whether each request waits out a 429 by itself, as `list_once` needs.
     retry_throttled: bool = False
+    # For every request but a watch, in place of its own time-out.
+    request_timeout: float | None = None
 
 
 LIST_ONCE = Timing(watch_timeout=60, retry_throttled=True)
+
+
+def connect(credentials: Credentials, timing: Timing) -> Connection:
+    return Connection(
+        credentials, retry_throttled=timing.retry_throttled, timeout=timing.request_timeout
+    )
 
 
 class _Request(NamedTuple):
@@ -61,17 +70,21 @@ class Monitor:
         credentials: Credentials,
         store: Store,
         timing: Timing,
-        wanted: Callable[[ApiResource], bool] | None = None,
+        wanted: Wanted | None = None,
         listener: Callable[[Read], Consumer] | None = None,
+        demands: frozenset[Demand] = frozenset(),
     ) -> None:
-        """`wanted` is the planner's. `listener` gives one more consumer for each read."""
+        """`wanted` and `demands` are the planner's. `listener` gives each read a consumer."""
         self._planner = Planner(store.systems, store.settings, wanted)
+        self._planner.demands = demands
+        self._will_watch = False
+        self._permitted_everywhere: dict[ApiResource, bool] = {}
         self._listener = listener
         self._credentials = credentials
         self._store = store
         self._timing = timing
         timeout = min(_DISCOVERY_TIMEOUT_SECONDS, timing.watch_timeout + TIMEOUT_MARGIN_SECONDS)
-        self._connection = self._connect()
+        self._connection = connect(credentials, timing)
         self._discovery = Discovery(self._connection, self._planner.reads_group, timeout)
         self._discovered: Discovered | None = None
         self._unmet = UnmetKinds()
@@ -87,11 +100,20 @@ class Monitor:
 
     def list_once(self) -> None:
         """Fill the store with no watch. Raises ClusterError if the cluster cannot be asked."""
-        self._discover()
-        watchers = [request.watcher for request in self._requests.values()]
-        list_all(sorted(watchers, key=lambda watcher: not isinstance(watcher, Prober)))
+        is_due = True
+        while is_due:
+            self._discover()
+            watchers = [request.watcher for request in self._requests.values()]
+            list_all(sorted(watchers, key=lambda watcher: not isinstance(watcher, Prober)))
+            is_due = self.demands != self._planner.demands
+
+    @property
+    def demands(self) -> frozenset[Demand]:
+        earlier = self._planner.demands
+        return earlier | self._store.demands() if self._planner.is_narrowed else earlier
 
     def start(self) -> None:
+        self._will_watch = True
         start_daemon("discovery", self._run)
 
     def stop(self) -> None:
@@ -144,16 +166,23 @@ class Monitor:
         discovered = self._discovery.read()
         self._retain_recently_missing(discovered)
         kinds, failed = discovered.resources, discovered.failed
-        if discovered != self._discovered:
+        if (demands := self.demands) != self._planner.demands or discovered != self._discovered:
             # Kinds are selected first, so that no reader sees one as served and not judged.
-            for selector in kind_selectors(self._store.systems):
-                self._report(selector.select(discovered.served, self._planner.wanted))
+            self._select(discovered.served)
             self._store.set_discovery(discovered.served)
+            self._planner.demands = demands
             self._follow({s: self._planner.plan(s, kinds, failed) for s in self._store.systems})
             self._discovered = discovered
         self._set_fault(self._planner.discovery_fault(kinds, failed))
 
-    def _report(self, unmet: UnmetKinds) -> None:
+    def _select(self, served: ServedResources) -> None:
+        found = [
+            s.select(served, self._planner.wanted) for s in kind_selectors(self._store.systems)
+        ]
+        unmet = UnmetKinds(
+            [problem for each in found for problem in each.problems],
+            [warning for each in found for warning in each.warnings],
+        )
         for problem in unmet.problems:
             if problem not in self._unmet.problems:
                 log.warning("%s", problem.detail)
@@ -183,30 +212,44 @@ class Monitor:
                 system, plan.streams, plan.unserved, is_partial=plan.is_partial
             )
             for read in (*plan.waived, *plan.undiscovered):
-                fault = plan.undiscovered.get(read, "")
-                why = Unread.NEVER_LISTED if fault else Unread.WAIVED
+                fault = plan.waived.get(read) or plan.undiscovered[read]
+                why = Unread.WAIVED if read in plan.waived else Unread.NEVER_LISTED
                 feeds[system][read.stream].fail(why)
                 not_requested.append(read.health_when_unread(why, fault, self._store.settings))
             if plan.installed is not None and plan.installed != self._installed.get(system.name):
                 log.info("%s is %sinstalled", system.title, "" if plan.installed else "not ")
         requests = {}
-        for reads in share_requests([read for plan in plans.values() for read in plan.reads]):
-            key = frozenset((read.system, read.stream) for read in reads)
-            served = [(read, feeds[read.system][read.stream]) for read in reads]
-            requests[key] = self._requests.get(key) or self._new_request(served)
-            requests[key].watcher.move_to(_endpoint(reads))
+        reads = [read for plan in plans.values() for read in plan.reads]
+        for shared in share_requests(reads, self._may_read_everywhere):
+            key = frozenset((read.system, read.stream) for read in shared.reads)
+            served = [(read, feeds[read.system][read.stream]) for read in shared.reads]
+            requests[key] = self._requests.get(key) or self._new_request(shared, served)
+            requests[key].watcher.move_to(shared.endpoint)
         for key in self._requests.keys() - requests.keys():
             self._requests[key].fanout.close()
             self._requests[key].watcher.stop()
         self._requests, self._not_requested = requests, not_requested
         self._installed = {s.name: p.installed for s, p in plans.items() if p.installed is not None}
 
-    def _new_request(self, feeds: list[tuple[Read, Feed]]) -> _Request:
-        reads, timing = [read for read, _ in feeds], self._timing
-        first, resource = reads[0], reads[0].stream.resource
+    def _may_read_everywhere(self, kind: ApiResource) -> bool:
+        """Only a gate asks. A server that is given namespaces is meant to keep to them."""
+        if self._planner.is_narrowed and kind not in self._permitted_everywhere:
+            endpoint = Endpoint(collection_path(kind, ""), metadata_only=True)
+            permitted = is_permitted(self._connection, endpoint, watch=self._will_watch)
+            self._permitted_everywhere[kind] = permitted
+        return self._permitted_everywhere.get(kind, False)
+
+    def _new_request(self, shared: SharedRequest, feeds: list[tuple[Read, Feed]]) -> _Request:
+        (first, reads), timing = shared, self._timing
+        resource = first.stream.resource
         listeners = [(read, self._listener(read)) for read in reads] if self._listener else []
         fanout = Fanout(first, [*listeners, *feeds])
-        common = (first.stream.description, _endpoint(reads), self._connect(), fanout)
+        common = (
+            first.stream.description,
+            shared.endpoint,
+            connect(self._credentials, timing),
+            fanout,
+        )
         if isinstance(resource, DryRun):
             aim = Aim(
                 partial(self._store.dry_run_plan, first.system, resource),
@@ -223,9 +266,6 @@ class Monitor:
         )
         return _Request(watcher, fanout, feeds)
 
-    def _connect(self) -> Connection:
-        return Connection(self._credentials, retry_throttled=self._timing.retry_throttled)
-
     def _set_fault(self, fault: str, error: BaseException | None = None) -> None:
         if fault and fault != self._fault:
             log.warning("discovery is down: %s", fault, exc_info=error)
@@ -236,15 +276,3 @@ class Monitor:
 
 def _is_gone(watcher: Watcher) -> bool:
     return bool(watcher.fault and watcher.fault.cause is Cause.NOT_FOUND)
-
-
-def _endpoint(reads: list[Read]) -> Endpoint:
-    _, stream, kind, selector = reads[0]
-    return Endpoint(
-        collection_path(kind, stream.namespace),
-        selector,
-        stream.name,
-        all(read.stream.resource.shape.keep.metadata_only for read in reads),
-        kind.api_version,
-        kind.kind,
-    )

@@ -1,18 +1,19 @@
 """The one place that decides what is read, where, and for whom."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from exporter.kube.selectors import Selector
 from exporter.kube.workloads import Workload
-from exporter.model import DryRun, Resource, Settings, System
+from exporter.model import Check, Resource, Settings, System
 from exporter.model.discovery import ApiResource
 from exporter.model.health import WatchHealth
-from exporter.model.resources import Stream, Unread
-from exporter.model.system import kind_selectors
+from exporter.model.resources import Demand, Stream, Unread
+from exporter.model.settings import EXCLUDED
+from exporter.model.system import DynamicSystem, kind_selectors
 
 Kinds = Mapping[tuple[str, str], ApiResource]
 _parsed = lru_cache(maxsize=64)(Selector)
@@ -52,9 +53,9 @@ class SystemPlan:
     # Whether only its operator's workloads are read.
     is_partial: bool = False
     reads: list[Read] = field(default_factory=list)
-    # Reads that are not made: those of a check that is waived, and, with the cause, those of a
-    # check whose group's discovery has failed.
-    waived: list[Read] = field(default_factory=list)
+    # Reads that are not made: those of a check that is waived, with the flag, and those of a check
+    # whose group's discovery has failed, with the cause.
+    waived: dict[Read, str] = field(default_factory=dict)
     undiscovered: dict[Read, str] = field(default_factory=dict)
     unserved: list[Resource[Any]] = field(default_factory=list)
 
@@ -63,16 +64,26 @@ class SystemPlan:
         return [read.stream for read in (*self.reads, *self.waived, *self.undiscovered)]
 
 
+class Wanted(Protocol):
+    def __call__(self, kind: ApiResource, resource: Resource[Any] | None = None) -> bool:
+        """Whether objects of the kind are asked about: any, or those that a resource takes."""
+
+
+def _everything(kind: ApiResource, resource: Resource[Any] | None = None) -> bool:
+    return True
+
+
 class Planner:
     def __init__(
         self,
         systems: Sequence[System],
         settings: Settings,
-        wanted: Callable[[ApiResource], bool] | None = None,
+        wanted: Wanted | None = None,
     ) -> None:
         """With `wanted`, only that is read which the verdicts on those kinds need."""
-        self.wanted = wanted or (lambda _: True)
-        self._is_narrowed = wanted is not None
+        self.wanted: Wanted = wanted or _everything
+        self.is_narrowed = wanted is not None
+        self.demands: frozenset[Demand] = frozenset()
         self._systems = systems
         self._settings = settings
         self._groups = {r.group for system in systems for r in system.reads.needed(settings)}
@@ -100,8 +111,8 @@ class Planner:
 
     def plan(self, system: System, kinds: Kinds, failed_groups: Mapping[str, str]) -> SystemPlan:
         """`kinds` are those that can be listed, by group and kind."""
-        defining = system.reads.defining
-        if not any(_kinds_of(resource, kinds) for resource in defining):
+        defining = system.reads.defining or system.reads.resources
+        if not any(self._included(_kinds_of(resource, kinds)) for resource in defining):
             unsure = any(resource.group in failed_groups for resource in defining)
             return SystemPlan(installed=None if unsure else False)
         resources = self._resources(system, kinds)
@@ -110,23 +121,33 @@ class Planner:
             found, fault = _kinds_of(resource, kinds), failed_groups.get(resource.group)
             if not (found or fault):
                 plan.unserved.append(resource)
-            elif resource.check and resource.check.is_waived(self._settings):
-                plan.waived += self._reads(system, resource, found or resource.assumed_kinds())
+            elif resource.check and self._is_waived(resource.check, found):
+                reads = self._reads(system, resource, found or resource.assumed_kinds())
+                plan.waived |= dict.fromkeys(reads, resource.check.waiver(self._settings))
             elif found:
+                # What a system cannot be judged without is read even if its kind is excluded.
+                found = self._included(found) if resource in system.reads.judged else found
                 plan.reads += self._reads(system, resource, found)
             elif resource.check and fault:
                 reads = self._reads(system, resource, resource.assumed_kinds())
                 plan.undiscovered |= dict.fromkeys(reads, fault)
         return plan
 
+    def _included(self, kinds: list[ApiResource]) -> list[ApiResource]:
+        return [each for each in kinds if not each.is_among(self._settings[EXCLUDED])]
+
+    def _is_waived(self, check: Check, kinds: list[ApiResource]) -> bool:
+        return check.is_waived(self._settings) or self._included(kinds) != kinds
+
     def _resources(self, system: System, kinds: Kinds) -> list[Resource[Any]]:
         needed = system.reads.needed(self._settings)
-        if not self._is_narrowed:
+        if not self.is_narrowed or isinstance(system, DynamicSystem):
             return needed
         asked = [
             resource
             for resource in system.reads.judged
-            if any(map(self.wanted, _kinds_of(resource, kinds) or resource.assumed_kinds()))
+            for kind in _kinds_of(resource, kinds) or resource.assumed_kinds()
+            if self.wanted(kind, resource)
         ]
         # A workload's verdict rests on none of its operator's objects.
         return asked if all(issubclass(each.shape, Workload) for each in asked) else needed
@@ -135,11 +156,20 @@ class Planner:
         self, system: System, resource: Resource[Any], kinds: list[ApiResource]
     ) -> Iterator[Read]:
         scope, settings = resource.scope, self._settings
-        for kind in kinds:
+        for preferred in kinds:
+            kind = preferred._replace(version=resource.version or preferred.version)
             namespaces = scope.namespaces(settings) if kind.namespaced else ("",)
+            if resource.on_demand and self.is_narrowed:
+                namespaces = self._demanded(kind, namespaces)
             for namespace, name in product(namespaces, scope.object_names(settings) or ("",)):
                 stream = Stream(resource, kind.kind, kind.name, namespace, name)
                 yield Read(system, stream, kind, scope.label_selector(settings))
+
+    def _demanded(self, kind: ApiResource, namespaces: tuple[str, ...]) -> tuple[str, ...]:
+        """After a second namespace all are read, since each further one would cost a new list."""
+        asked = {each.namespace for each in self.demands if each[:2] == (kind.group, kind.kind)}
+        asked = asked if namespaces == ("",) else asked.intersection(namespaces)
+        return namespaces if len(asked) > 1 else tuple(asked)
 
 
 def _kinds_of(resource: Resource[Any], kinds: Kinds) -> list[ApiResource]:
@@ -159,35 +189,6 @@ def is_in_scope(
     scope = resource.scope
     return (
         name in (scope.object_names(settings) or (name,))
-        and scope.namespace in ("", namespace)
+        and namespace in (scope.fixed or (namespace,))
         and _parsed(scope.label_selector(settings)).matches(labels)
     )
-
-
-def share_requests(reads: Sequence[Read]) -> list[list[Read]]:
-    """The reads that each request serves, with the one that it is made for first.
-
-    Kubernetes cannot join two selectors with "or", so different ones need requests of their own,
-    unless some read takes every object there anyway.
-    """
-    places: dict[object, dict[object, list[Read]]] = {}
-    for read in reads:
-        stream = read.stream
-        place = (
-            read.kind.group,
-            stream.kind,
-            stream.namespace,
-            isinstance(stream.resource, DryRun),
-        )
-        places.setdefault(place, {}).setdefault((read.selector, stream.name), []).append(read)
-    requests = []
-    for by_filter in places.values():
-        unfiltered = by_filter.get(("", ""))
-        if unfiltered and not all(
-            each.stream.resource.shape.keep.metadata_only for each in unfiltered
-        ):
-            others = (r for key, each in by_filter.items() if key != ("", "") for r in each)
-            requests.append([*unfiltered, *others])
-        else:
-            requests += by_filter.values()
-    return requests

@@ -37,7 +37,7 @@ from exporter.model.verdicts import (
     unknown,
     unreadable,
 )
-from exporter.model.view import View, by_name, by_namespace, by_path, by_uid
+from exporter.model.view import View, by_name, by_namespace, by_owner, by_path, by_uid
 
 __all__ = [
     "NAMESPACES",
@@ -74,6 +74,7 @@ __all__ = [
     "View",
     "by_name",
     "by_namespace",
+    "by_owner",
     "by_path",
     "by_uid",
     "converged",

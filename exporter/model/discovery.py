@@ -40,6 +40,15 @@ class ApiResource(NamedTuple):
             return False
         return self.is_named(word) or word in self.categories
 
+    def is_among(self, patterns: Iterable[str]) -> bool:
+        """Each is a kind as kubectl spells it, or `*.GROUP` for all under that group."""
+        return any(
+            f".{self.group}".endswith(each[1:].lower())
+            if each[:2] == "*."
+            else self.is_called(each)
+            for each in patterns
+        )
+
     @property
     def is_subresource(self) -> bool:
         return "/" in self.name
@@ -100,6 +109,13 @@ class ServedResources:
             if not each.is_subresource and "list" in each.verbs:
                 found.setdefault((each.group, each.kind), each)
         return found
+
+    def called(self, text: str) -> list[ApiResource]:
+        """What kubectl takes the text for: a whole category, or else the first kind that fits."""
+        word = text.lower().partition(".")[0]
+        fitting = [each for each in self.listable.values() if each.is_called(text)]
+        in_full = [each for each in fitting if word in (each.name, each.kind.lower())]
+        return [each for each in fitting if word in each.categories] or (in_full or fitting)[:1]
 
     def has_status(self, kind: ApiResource) -> bool:
         status = (kind.group, f"{kind.name}/status")

@@ -15,7 +15,7 @@ class WatchHealth:
     system: str
     stream: Stream
     up: bool = True
-    # Why it is down. It is "" before the first list has ended.
+    # Why it is down, or the flag that waived it. It is "" before the first list has ended.
     fault: str = ""
     events: int = 0
     errors: Mapping[str, int] = field(default_factory=dict)
@@ -29,10 +29,14 @@ class WatchHealth:
     def why_down(self) -> str:
         stream, check = self.stream, self.stream.resource.check
         if check and self.unread is Unread.WAIVED:
-            return f"it is waived with --skip {check.words[0]}"
+            return f"it is waived with {self.fault}"
         cause = f"cannot read {stream.description}: {self.fault or 'its first list has not ended'}"
         way_out = check and not self.skipped and f"; or waive it with --skip {check.words[0]}"
         return cause + (way_out or "")
+
+    @property
+    def is_forbidden(self) -> bool:
+        return "the API server answered 403" in self.fault
 
     @property
     def resource_name(self) -> str:

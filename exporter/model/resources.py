@@ -1,12 +1,12 @@
 """What a system reads: the kinds, where, and which check needs them."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from exporter.model.discovery import ApiResource
-from exporter.model.settings import SKIP, Option, Settings
+from exporter.model.settings import EXCLUDED, NAMESPACES, SKIP, Declared, Option, Settings
 from exporter.model.shapes import Object
 
 ObjectT = TypeVar("ObjectT", bound=Object)
@@ -17,9 +17,9 @@ FieldPath: TypeAlias = tuple[str, ...]
 class Scope:
     """Which objects of a kind to read. By default, all."""
 
-    # The flag that gives its namespaces, or else a fixed one.
+    # The flag that gives its namespaces, or else fixed ones.
     within: Option[str] | Option[tuple[str, ...]] | None = None
-    namespace: str = ""
+    fixed: tuple[str, ...] = ()
     # The flag that gives its label selector, and more requirements that follow from other flags.
     selector: Option[str] | None = None
     narrowed: Callable[[Settings], str] | None = None
@@ -37,7 +37,7 @@ class Scope:
 
     def namespaces(self, settings: Settings) -> tuple[str, ...]:
         """Where to read it. The one name "" stands for the whole cluster."""
-        chosen: str | tuple[str, ...] = self.namespace
+        chosen: str | tuple[str, ...] = self.fixed
         if self.within:
             within: Option[Any] = self.within
             chosen = settings[within]
@@ -70,6 +70,10 @@ class Check:
     def is_waived(self, settings: Settings) -> bool:
         return any(word in settings[SKIP] for word in self.words)
 
+    def waiver(self, settings: Settings) -> str:
+        """The flag that waived it."""
+        return f"--skip {self.words[0]}" if self.is_waived(settings) else EXCLUDED.flag
+
     def is_optional(self, settings: Settings) -> bool:
         return self.optional if isinstance(self.optional, bool) else settings[self.optional]
 
@@ -101,6 +105,12 @@ class Resource(Generic[ObjectT]):
     # Whether a change to one brings a new kind, so that discovery should look at once.
     triggers_discovery: bool = False
     reducer: Reducer | None = None
+    # The version to read, if not the one that the cluster prefers.
+    version: str = ""
+    # Whether a gate reads it only in the namespaces for which a verdict has asked.
+    on_demand: bool = False
+    # The field manager that changes `spec.replicas` by itself, and not through `scale`.
+    scaled_by: str = ""
 
     def covers(self, group: str, kind: str) -> bool:
         return group == self.group and (not self.kinds or kind in self.kinds)
@@ -128,6 +138,14 @@ class DryRunPlan(NamedTuple):
     depends_on: Hashable = None
     # Whether to send it more often, since the last reply showed a fault.
     is_urgent: bool = False
+
+
+class Demand(NamedTuple):
+    """A place where a verdict has asked for a resource that is read on demand."""
+
+    group: str
+    kind: str
+    namespace: str
 
 
 class Unread(Enum):
@@ -167,3 +185,19 @@ class Stream(NamedTuple):
 def qualified(plural: str, group: str, namespace: str = "") -> str:
     """A resource as kubectl spells it and, for a message, where it is read."""
     return ".".join(filter(None, (plural, group))) + (f" in {namespace}" if namespace else "")
+
+
+def scopes_of(declared: Iterable[Declared], settings: Settings) -> dict[tuple[str, str], Scope]:
+    """For each group and kind, the least that has to be read, so that Roles there are enough."""
+    by_kind: dict[tuple[str, str], list[Declared]] = {}
+    for each in declared:
+        by_kind.setdefault((each.group, each.kind), []).append(each)
+    scopes = {}
+    for key, objects in by_kind.items():
+        places = ((each.namespace,) if each.namespace else settings[NAMESPACES] for each in objects)
+        names = {each.name for each in objects}
+        scopes[key] = Scope(
+            fixed=tuple(sorted({namespace for each in places for namespace in each})),
+            names=tuple(names) if len(names) == 1 else (),
+        )
+    return scopes

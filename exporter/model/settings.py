@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 T = TypeVar("T")
 KeyT = TypeVar("KeyT", bound=Hashable)
@@ -37,10 +37,30 @@ SKIP = Option[tuple[str, ...]](
     "text",
     from_dump="added",
 )
+EXCLUDED = Option[tuple[str, ...]](
+    "--exclude-kind",
+    (),
+    "Do not read or judge this kind, or '*.GROUP'; repeatable.",
+    "text",
+    from_dump="added",
+)
+
+
+class Declared(NamedTuple):
+    """An object that a manifest declares."""
+
+    group: str
+    kind: str
+    # "" for any of --namespace. It does not apply to a kind that is cluster-scoped.
+    namespace: str
+    name: str
+
 
 # The rest are set by the program, and are no flags.
 # The kinds that `check` was given, each with an object's name or "".
 NAMED = Option[tuple[tuple[str, str], ...]]("named", (), "", "text")
+# The objects of the manifests that `check` was given.
+DECLARED = Option[tuple[Declared, ...]]("declared", (), "", "text")
 # Whether `check` was asked about some objects, by name, kind or manifest, and not about a cluster.
 IS_GATE = Option("gate", False, "", "switch")
 # The rules that a dump recorded, each as JSON.

@@ -39,7 +39,7 @@ class DryRun(Resource[DryRunReply]):
 class Reads:
     judged: Mapping[Resource[Any], Judge]
     # Read for joins alone, and only while the system is installed.
-    supporting: tuple[Resource[Any], ...] = ()
+    supporting: Sequence[Resource[Any]] = ()
     options: tuple[Option[Any], ...] = ()
 
     @property
@@ -105,8 +105,8 @@ class KindSelector(Protocol):
     def needs_group(self, group: str) -> bool:
         """Whether discovery counts as down while the group cannot be read."""
 
-    def awaits(self, kind: ApiResource) -> bool:
-        """Whether a flag covers this kind, which is not served yet."""
+    def may_read(self, kind: ApiResource) -> bool:
+        """Whether it may want this kind, of which only a file or a manifest tells."""
 
     def select(self, served: ServedResources, wanted: Callable[[ApiResource], bool]) -> UnmetKinds:
         """Adds the kinds that are served, asked for and wanted."""

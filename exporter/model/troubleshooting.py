@@ -52,5 +52,3 @@ class Troubleshooting:
     keywords: Callable[[Any], str] = lambda _: ""
     # A table about the whole system, for the status page.
     overview: Callable[[View], Section | None] = lambda _: None
-    # What `check --wait` cannot promise of this system's objects.
-    wait_caveat: str = ""

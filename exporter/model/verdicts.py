@@ -44,6 +44,8 @@ class Problem(msgspec.Struct, frozen=True, gc=False):
     subject: str = ""
     # The store sets this for the problems that a system reports.
     system: str = ""
+    # The kubeconfig's context, where `check` was given one.
+    context: str | None = None
 
     def of(self, system: str) -> "Problem":
         return msgspec.structs.replace(self, system=system)
@@ -60,6 +62,10 @@ class Judgement(msgspec.Struct, frozen=True, gc=False):
     ignored: bool | None = None
     # Those of something that the object stands for, as a run does for its backup target.
     problems: Sequence[Problem] = ()
+    # Whether only an edit can mend it. Where this is None, the system's `Reasons` decide.
+    final: bool | None = None
+    # What someone who asks about it should know, though it fails nothing.
+    warning: str = ""
 
 
 class Summary(msgspec.Struct, frozen=True):

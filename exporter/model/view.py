@@ -81,3 +81,9 @@ def by_path(subject: Object) -> tuple[tuple[str, str]]:
 
 def by_uid(subject: Object) -> tuple[str]:
     return (subject.metadata.uid,)
+
+
+def by_owner(subject: Object) -> list[tuple[str, str]]:
+    """With its own namespace, since anyone can name another namespace's object as an owner."""
+    metadata = subject.metadata
+    return [(metadata.namespace, owner.uid) for owner in metadata.owner_references]

@@ -40,6 +40,11 @@ class JudgedObject(NamedTuple):
     # When it came to be as it is: by its own status, or else as this process saw it.
     since: int | None = None
     since_at_least: bool = False
+    # Whether only an edit can mend it.
+    final: bool = False
+    warning: str = ""
+    # The kubeconfig's context, where `check` was given one.
+    context: str | None = None
 
     @property
     def path(self) -> str:
@@ -76,11 +81,12 @@ class Answer:
     not_covered: Sequence[str] = ()
 
     def given(self, health: Health) -> "Answer":
-        """With what could not be read, and what was skipped."""
+        """With the rows' own warnings, what could not be read, and what was skipped."""
+        said = dict.fromkeys(row.warning for row in self.rows if row.warning)
         return replace(
             self,
             problems=[*health.problems, *self.problems],
-            warnings=[*self.warnings, *sorted(health.skipped)],
+            warnings=[*self.warnings, *said, *sorted(health.skipped)],
             not_covered=health.not_covered,
         )
 
@@ -104,6 +110,7 @@ class Answer:
                 "since": rfc3339(row.since) if row.since and not row.since_at_least else None,
                 "labels": row.labels,
                 "replicas": row.replicas,
+                "context": row.context,
             }
             for row in self.rows
         ]
@@ -115,6 +122,7 @@ class Answer:
                 "namespace": problem.namespace,
                 "subject": encodable(problem.subject),
                 "detail": encodable(problem.detail),
+                "context": problem.context,
             }
             for problem in self.problems
         ]

@@ -22,7 +22,7 @@ from exporter.model import (
 )
 from exporter.model.discovery import ServedResources
 from exporter.model.families import COMMON_FAMILIES, PROBLEM
-from exporter.model.resources import Stream
+from exporter.model.resources import Demand, Stream
 from exporter.model.system import UnmetKinds
 from exporter.store.answer import Answer, JudgedObject
 from exporter.store.feed import Feed
@@ -195,10 +195,16 @@ class Store:
             self._refreshed()
             return self._stores[system].summary
 
-    def unjudged(self) -> set[Key]:
-        """The objects that were read, and that their system does not take as its own."""
+    def demands(self) -> frozenset[Demand]:
+        """Wherever a verdict has ever asked for a resource that is read on demand."""
         with self._lock:
-            return {key for store in self._refreshed() for key in store.unjudged()}
+            return frozenset(each for store in self._refreshed() for each in store.demands)
+
+    def held(self, system: System, resource: Resource[Any], key: Key) -> Any:
+        """The object as it was read, or None."""
+        with self._lock:
+            table = self._stores[system].tables.get(resource)
+            return table.objects.get(key) if table else None
 
     def runbook(self, row: JudgedObject) -> str:
         return self.system_named(row.system).reasons.runbook(row.kind, row.verdict)

@@ -22,7 +22,7 @@ from exporter.model import (
 )
 from exporter.model.discovery import ServedResources
 from exporter.model.families import OBJECTS
-from exporter.model.resources import Stream, Unread
+from exporter.model.resources import Demand, Stream, Unread
 from exporter.store.answer import JudgedObject
 from exporter.store.feed import Feed
 from exporter.store.history import Change, History
@@ -86,6 +86,8 @@ class SystemStore:
     def set_streams(
         self, streams: Collection[Stream], unserved: Collection[Resource[Any]], is_partial: bool
     ) -> None:
+        for resource in set(self.system.reads.resources) - self.tables.keys():
+            self.tables[resource] = Table()  # Its kind was selected since.
         for stream in self.feeds.keys() - streams:
             feed = self.feeds.pop(stream)
             feed.swap({})
@@ -93,7 +95,6 @@ class SystemStore:
             self._unsynced.discard(feed)
         for stream in streams:
             if stream not in self.feeds:
-                self.tables.setdefault(stream.resource, Table())  # for a kind that was selected
                 label = self.system.kind_label(stream.resource, stream.kind)
                 feed = self.feeds[stream] = Feed(self, stream, label)
                 self._set_state(feed, listed=False, unread=Unread.NEVER_LISTED)
@@ -177,10 +178,9 @@ class SystemStore:
         found = (*self.summary.problems, *(p for each in self._problems.values() for p in each))
         return [problem.of(self.system.name) for problem in found]
 
-    def unjudged(self) -> Iterator[Key]:
-        """The objects of its kinds that are none of its own."""
-        for resource in self.system.reads.judged.keys() & self.tables.keys():
-            yield from self.tables[resource].objects.keys() - self._judgements.keys()
+    @property
+    def demands(self) -> Collection[Demand]:
+        return self._view.demands
 
     def keywords(self, subject: Object) -> str:
         """This alone needs no lock."""
@@ -199,6 +199,7 @@ class SystemStore:
             subject = self.tables[judged.resource].objects[key]
             labels = subject.metadata.labels or {}
             since, at_least = self._since(key, subject, judgement.verdict)
+            is_final = judgement.verdict.reason in self.system.reasons.final
             yield JudgedObject(
                 self.system.name,
                 judged.label,
@@ -217,6 +218,8 @@ class SystemStore:
                 labels={each: labels[each] for each in self._object_labels if each in labels},
                 since=since,
                 since_at_least=at_least,
+                final=is_final if judgement.final is None else judgement.final,
+                warning=judgement.warning,
             )
 
     def _since(self, key: Key, subject: Object, verdict: Verdict) -> tuple[int | None, bool]:

@@ -19,7 +19,7 @@ def without_checks(
             continue
         untested = f"{check.subject} was not tested"
         if why is Unread.WAIVED:
-            skipped.add(f"{untested} (--skip {check.words[0]})")
+            skipped.add(f"{untested} ({check.waiver(settings)})")
         elif stream.is_skipped(why, settings):
             skipped.add(f"{untested} (forbidden)")
         else:

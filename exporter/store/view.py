@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from exporter.model import Object, Resource, Settings
 from exporter.model.discovery import ServedResources
-from exporter.model.resources import Stream, Unread
+from exporter.model.resources import Demand, Stream, Unread
 from exporter.store.table import Indexer, Key, Table
 from exporter.util.multimap import MultiMap
 
@@ -38,6 +38,7 @@ class TrackingView:
         self.dirty: set[Key] = set()
         # What the running reader asked for and its checks lack, also through shared values.
         self.missed_reads = _NO_MISSED_READS
+        self.demands: set[Demand] = set()
         self._tables = tables
         self._discovery: ServedResources | None = None
         self._now = 0.0
@@ -59,6 +60,8 @@ class TrackingView:
 
     def readable(self, resource: Resource[Any], namespace: str = "") -> bool:
         table = self._state_of(resource)
+        if resource.on_demand:
+            self.demands.update(Demand(resource.group, kind, namespace) for kind in resource.kinds)
         if table.unread:
             self.missed_reads |= {
                 (stream, why)

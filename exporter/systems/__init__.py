@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from exporter.model import NAMESPACES, Option, Settings, System
-from exporter.model.settings import SKIP, SettingsError
+from exporter.model.settings import EXCLUDED, SKIP, SettingsError
 
 _MODULES = (
     "gatekeeper",
@@ -22,7 +22,12 @@ SYSTEMS: dict[str, System] = {name: import_module(f"{__name__}.{name}").SYSTEM f
 
 def options() -> list[Option[Any]]:
     """Every flag that changes what is read, or how it is judged."""
-    return [NAMESPACES, SKIP, *(o for system in SYSTEMS.values() for o in system.reads.options)]
+    return [
+        NAMESPACES,
+        SKIP,
+        EXCLUDED,
+        *(o for system in SYSTEMS.values() for o in system.reads.options),
+    ]
 
 
 def skippable() -> list[str]:

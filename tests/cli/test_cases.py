@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.cli.in_process import invoke
-from tests.support import RECORDINGS, REPORTED, SHARED, Scenario, outline, recording
+from tests.support import RECORDINGS, REPORTED, SHARED, Scenario, assert_as_expected, recording
 
 ORIGINALS = [*SHARED.glob("systems/gatekeeper/end-to-end/*/"), *SHARED.glob("cases/*/")]
 
@@ -14,15 +14,16 @@ ORIGINALS = [*SHARED.glob("systems/gatekeeper/end-to-end/*/"), *SHARED.glob("cas
     "case", [*RECORDINGS, *REPORTED, *map(Scenario, sorted(ORIGINALS))], ids=str
 )
 def test_case(case):
-    result, expected = invoke("check", "-f", case.file, "-o", "json"), case.expected
+    expected = case.expected
+    kinds = [f"--kind={each}" for each in expected.get("kinds", ())]
+    result = invoke("check", "-f", case.file, "-o", "json", *kinds)
     objects = json.loads(result.stdout)["objects"]
-    found, wanted = outline(objects), outline(expected["objects"])
-    assert {key: found.get(key) for key in wanted} == wanted
-    assert not {name for _, _, name in found} & set(expected.get("absent", ()))
-    reasons = {(each["kind"], each["name"]): each["reason"] for each in objects}
-    stated = {(e["kind"], e["name"]): e["reason"] for e in expected["objects"] if "reason" in e}
-    assert {key: reasons[key] for key in stated} == stated
-    unwell = any(state != "converged" and not old for state, _, old in wanted.values())
+    assert_as_expected(objects, expected["objects"])
+    assert not {each["name"] for each in objects} & set(expected.get("absent", ()))
+    unwell = any(
+        "converged" not in (each.get("states") or [each["state"]]) and not each.get("superseded")
+        for each in expected["objects"]
+    )
     assert result.returncode == expected.get("exit", int(unwell or "stale_replicas" in expected))
 
 

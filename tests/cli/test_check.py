@@ -79,6 +79,7 @@ def test_json_fields(saved):
                 "since": None,
                 "labels": {},
                 "replicas": None,
+                "context": None,
             }
         ],
         "problems": [],

@@ -156,7 +156,7 @@ def test_rules_from_a_pipe_serve_a_check_of_manifests(saved):
     file = saved([custom.database()])
     result = invoke("check", "-f", file, "-m", file, f"--rules=/dev/fd/{reading}")
     os.close(reading)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, result.stdout.splitlines()[1].split()[-1]) == (0, "Ready")
 
 
 @pytest.mark.parametrize("spelling", ["database", "databases", "DATABASE"])

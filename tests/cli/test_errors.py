@@ -66,7 +66,7 @@ def config(user=None, cluster=None, **more):
         ("check -f - -m -", "only once"),
         ("check -m /nonexistent/policies", "/nonexistent/policies: No such file"),
         ("serve --system custom", "needs --kind or --rules"),
-        ("serve --skip pods", "--skip 'pods' is none of clusteroperators, controllers,"),
+        ("serve --skip nodes", "--skip 'nodes' is none of clusteroperators, controllers,"),
         ("serve --kind a/b", "is not a kind such as"),
         ("serve --kind secrets", "Secrets are refused"),
         ("check Secret/password", "Secrets are refused"),

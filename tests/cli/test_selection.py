@@ -57,14 +57,18 @@ def test_a_selector_that_matches_nothing_is_no_pass(check):
 
 
 def test_manifests_name_their_objects_in_their_namespaces(check, saved):
-    app = make.workload("Deployment", "ml/app")
-    declared = [WELL, app, make.kube("v1", "ConfigMap", "ml/c"), controllers.operator(2)]
-    folder = saved(yaml.safe_dump_all(declared), "manifests/sub/all.yaml").parent.parent
+    folder = saved(
+        yaml.safe_dump_all([WELL, controllers.operator(2)]), "manifests/sub/all.yaml"
+    ).parent.parent
     saved("", "manifests/empty.yaml")
     saved("replicas: 3", "manifests/values.yaml")
+    saved(
+        "{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization}",
+        "manifests/kustomization.yaml",
+    )
     result = check("-m", folder)
     assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "2 of 2 objects converged")
-    assert "not judged: Deployment.apps (1), ConfigMap (1)" in result.stderr
+    assert "saved objects are not compared with their manifests" in result.stderr
 
     saved(json.dumps(edit(WELL, {"metadata.namespace": "staging"})), "manifests/staging.json")
     result = check("-m", folder)
@@ -78,18 +82,83 @@ def test_a_manifest_with_no_namespace_takes_the_flags(check):
     assert check("-m-", "-n", "ml", input=manifest).returncode == 0
 
 
+APP = json.dumps([WELL, make.workload("Deployment", "ml/app")])
+MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\n---\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "code", "said"),
+    [
+        ("", 1, "Deployment.apps/app is not in the saved files"),
+        (
+            "--exclude-kind=deployments",
+            0,
+            "skipped what --exclude-kind leaves out: Deployment.apps (1)",
+        ),
+        ("--exclude-kind=*.apps", 0, "skipped what --exclude-kind leaves out: Deployment.apps (1)"),
+        ("--system=seldon", 0, "skipped what --system leaves out: Deployment.apps (1)"),
+        ("--system=custom", 1, "skipped what --system leaves out: Model.mlops.seldon.io (1)"),
+    ],
+)
+def test_a_declared_object_is_skipped_only_when_a_flag_says_so(check, flags, code, said):
+    result = check("-m-", *flags.split(), input=APP)
+    assert (result.returncode, said in result.stderr) == (code, True)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}", "not judged: ConfigMap"),
-        ("apiVersion: cr.kanister.io/v1alpha1\nkind: ActionSet\nmetadata: {}", "generateName"),
-        ("metadata: {name: c}\nspec: {}", "no apiVersion or no kind"),
-        ("kind: [", "not valid JSON or YAML"),
+        (
+            MAP + "apiVersion: v1\nmetadata: {name: c}\ndata: {}",
+            "input: document 2: it has no kind",
+        ),
+        (MAP + "kind: ConfigMap\nmetadata: {name: c}", "document 2: it has no apiVersion"),
+        (MAP + "Error: release not found", "document 2: it has no kind"),
+        (MAP + "{apiVersion: v1, kind: List, items: [{data: {}}]}", "document 2: it has no kind"),
+        (MAP * 2 + "apiVersion: v1\nkind: Pod", "document 3: the Pod has no name"),
+        (MAP.replace("name:", "generateName:"), "as with generateName"),
+        (MAP.replace("name: c", "name: 12"), "is not text: put it in quotes"),
+        (MAP.replace("name: c", "name: .."), "not one that Kubernetes allows"),
+        (MAP + "kind: [", "not valid JSON or YAML at line 6, in document 2"),
+        (MAP.replace("name: c", "annotations: {helm.sh/hook: test}, name: c"), "Helm hooks"),
         ("", "no such manifest"),
     ],
 )
 def test_manifests_that_cannot_be_waited_for(check, text, cause):
     assert_refused(check("-m-", input=text), cause)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [
+        ("-o=name models", "model.mlops.seldon.io/half model.mlops.seldon.io/well"),
+        ("-oname --problems", "model.mlops.seldon.io/half"),
+        ("-o name model well", "model.mlops.seldon.io/well"),
+        ("-o name -l=team=a", "model.mlops.seldon.io/well"),
+        ("-o name -n=other -A --request-timeout=5s model/well", "model.mlops.seldon.io/well"),
+        ("-o name deploy operator", "deployment.apps/operator"),
+        (
+            "-o name actionsets mcp",
+            "actionset.cr.kanister.io/ok machineconfigpool.machineconfiguration.openshift.io/w",
+        ),
+    ],
+)
+def test_it_takes_what_people_type_for_kubectl(check, arguments, printed):
+    assert check(*arguments.split()).stdout.split() == printed.split()
+
+
+def test_a_word_after_a_kind_that_is_neither_a_name_nor_a_kind_is_missing(check):
+    result = check("model", "well", "absent")
+    assert (result.returncode, "model/absent is not in the saved files" in result.stderr) == (
+        1,
+        True,
+    )
+
+
+def test_wide_adds_the_system_and_every_detail(check):
+    heading, row, detail = check("-o", "wide", "-l", "team=a").stdout.splitlines()[:3]
+    assert (heading.split()[-2:], row.split()[-2:]) == (["SYSTEM", "SINCE"], ["seldon", "-"])
+    assert detail.startswith("  └ 2 of 2 replicas available")
 
 
 def test_it_says_why_an_object_was_not_read(check):

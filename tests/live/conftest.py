@@ -1,9 +1,12 @@
 import json
+import subprocess
 
 import pytest
 
 from tests.support import CHART
 from tools.rig.exporter import run
+from tools.rig.process import clean_environment
+from tools.setup.programs import program
 
 
 @pytest.fixture
@@ -25,9 +28,27 @@ def check(kubeconfig):
 
 
 @pytest.fixture
-def installed(cluster, helm, start, tmp_path):
+def admin(cluster, tmp_path):
+    return cluster.server.kubeconfig(tmp_path / "admin", "admin")
+
+
+@pytest.fixture
+def kubectl(admin, tmp_path):
+    def running(*words, input=None):
+        command = [program("kubectl"), "--kubeconfig", admin, *words]
+        environment = clean_environment() | {"HOME": str(tmp_path)}
+        result = subprocess.run(
+            command, input=input, capture_output=True, text=True, env=environment
+        )
+        assert not result.returncode, result.stderr
+        return result.stdout
+
+    return running
+
+
+@pytest.fixture
+def installed(cluster, admin, helm, start, tmp_path):
     """Installs the chart, and runs its container's command as its service account."""
-    admin = cluster.server.kubeconfig(tmp_path / "admin", "admin")
     release = ("--kubeconfig", admin, "-n", "links")
     cluster.ensure_namespace("links")
 

@@ -312,6 +312,16 @@ def test_kinds_and_rules_get_exactly_their_reads(render, tmp_path):
     assert render(values | {"rules": yaml.safe_load(text)}) == made
 
 
+def test_a_core_kind_gets_the_reads_that_explain_it_unless_they_are_waived(render):
+    values = {"systems": ["custom"], "kinds": ["deployments.apps"], "excludeKinds": ["*.a.io"]}
+    made = render(values)
+    assert granted(made["ClusterRole"]) == {
+        (None, r) for r in ("deployments", "replicasets", "pods")
+    }
+    assert "--exclude-kind=*.a.io" in container(made["Deployment"][0])["args"]
+    assert (None, "pods") not in granted(render(values | {"skip": ["pods"]})["ClusterRole"])
+
+
 def test_values_as_set_on_the_command_line_are_taken(render):
     lenient = {
         "image": {"tag": 7},

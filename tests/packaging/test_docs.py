@@ -74,6 +74,7 @@ def test_the_docs_the_cases_and_the_source_have_the_same_rows(system):
         (node.func.id, node.args[0].value)
         for file in (
             *ROOT.glob(f"exporter/systems/{system}/*.py"),
+            *ROOT.glob(f"exporter/systems/custom/{system}/*.py"),
             *[ROOT / "exporter/kube/workloads.py"] * (system == "controllers"),
         )
         for node in ast.walk(ast.parse(file.read_text()))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from exporter import model
-from exporter.check.assessment import assess
+from exporter.check.choosing import assess
 from exporter.check.selection import Selection
 from exporter.check.targets import parse_targets
 from exporter.demo import objects as make
@@ -93,7 +93,7 @@ def test_one_kind_in_two_groups_is_judged_apart():
     streams = fed.store.streams(fed.store.systems[0])
     health = Health(watches=[WatchHealth("own", stream, judged=True) for stream in streams])
     for name, count in (("cluster/main", 2), ("clusters.db.example/main", 1)):
-        assert len(assess(fed.store, Selection(parse_targets(name)), health).answer.rows) == count
+        assert len(assess(fed.store, Selection(parse_targets([name])), health).answer.rows) == count
     fed.apply(items[1], deleted=True)
     assert verdict_of(fed.store, "main").state == "failed"
 

@@ -104,7 +104,7 @@ class World:
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(
-    "system", [name for name in TABLES if name not in ("custom", "controllers")]
+    "system", [name for name in TABLES if name not in ("custom", "core", "controllers")]
 )
 def test_events_failures_discovery_and_time_end_as_a_fresh_store_does(system, seed):
     world = World(system, seed)

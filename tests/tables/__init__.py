@@ -2,6 +2,7 @@
 
 from tests.tables import (
     controllers,
+    core,
     custom,
     gatekeeper,
     gatekeeper_links,
@@ -18,6 +19,7 @@ TABLES = {
     "kanister": kanister.CASES,
     "mco": mco.CASES,
     "custom": custom.CASES,
+    "core": core.CASES,
     "controllers": controllers.CASES,
 }
 CASES = [case for cases in TABLES.values() for case in cases]

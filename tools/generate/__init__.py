@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tools.generate.alerts import rule_files
 from tools.generate.dashboards import DASHBOARDS
-from tools.generate.reference import chart_resources, metrics_page
+from tools.generate.reference import chart_related_resources, chart_resources, metrics_page
 from tools.generate.runbooks import runbooks_html
 from tools.generate.values_schema import values_schema
 from tools.setup import ROOT
@@ -22,4 +22,5 @@ def generated() -> dict[Path, str]:
     files["docs/metrics.md"] = metrics_page()
     files["exporter/web/assets/runbooks.generated.html"] = runbooks_html()
     files[f"{_CHART}/resources.yaml"] = chart_resources()
+    files[f"{_CHART}/related-resources.yaml"] = chart_related_resources()
     return {ROOT / name: text for name, text in files.items()}

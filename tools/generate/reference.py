@@ -7,9 +7,11 @@ import yaml
 
 from exporter.cluster.errors import Cause
 from exporter.kube import controllers
-from exporter.model import DryRun, Family, Resource
+from exporter.model import NAMESPACES, DryRun, Family, Resource, qualified
 from exporter.model.families import COMMON_FAMILIES
 from exporter.systems import SYSTEMS
+from exporter.systems.custom import core
+from exporter.systems.custom.core.related import STORAGE_CLASSES
 from exporter.web import own_metrics
 
 _INTRODUCTION = """\
@@ -63,6 +65,19 @@ def chart_resources() -> str:
     }
     heading = "# What each system lists, and the flags that narrow it. Made by `make generate`.\n"
     return heading + yaml.safe_dump(systems, sort_keys=False)
+
+
+def chart_related_resources() -> str:
+    related = {
+        qualified(f"{kind.lower()}s", group): [
+            _grant(each) | ({} if each is STORAGE_CLASSES else {"within": NAMESPACES.flag})
+            for each in table.needs
+        ]
+        for (group, kind), table in core.TABLES.items()
+        if table.needs
+    }
+    heading = "# What the verdicts on a core kind also list. Made by `make generate`.\n"
+    return heading + yaml.safe_dump(related, sort_keys=False)
 
 
 def _grant(resource: Resource[Any]) -> dict[str, object]:

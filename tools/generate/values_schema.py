@@ -59,6 +59,7 @@ def values_schema() -> Json:
         systems=_list(_TEXT),
         namespaces=_list(_NAMESPACE),
         skip=_list({"enum": skippable()}),
+        excludeKinds=_list(_TEXT),
         kinds=_KINDS,
         clusterScopedKinds=_KINDS,
         rules=_typed("array", "string", items=_MAP),

@@ -18,9 +18,9 @@ _DELETION = ("deletionTimestamp", "deletionGracePeriodSeconds")
 class Cluster:
     def __init__(self, server: ApiServer) -> None:
         self.server = server
-        self._session = direct_session()
-        self._session.verify = str(server.ca_file)
-        self._session.headers["Authorization"] = f"Bearer {server.tokens['admin']}"
+        self.session = direct_session()
+        self.session.verify = str(server.ca_file)
+        self.session.headers["Authorization"] = f"Bearer {server.tokens['admin']}"
         self._plurals: dict[tuple[str, str], str] = {}
         self._namespaces = {""}
         self._collections: set[str] = set()
@@ -31,7 +31,7 @@ class Cluster:
         patch = {"Content-Type": "application/merge-patch+json"} if method == "PATCH" else {}
         while True:
             url = self.server.url + path
-            reply = self._session.request(method, url, json=body, headers=patch, timeout=120)
+            reply = self.session.request(method, url, json=body, headers=patch, timeout=120)
             if reply.status_code != 429:
                 break
             time.sleep(0.2)

@@ -48,7 +48,7 @@ def eventually(check: Callable[[], T], seconds: float = 30, pause: float = 0.1) 
 
 def clean_environment() -> dict[str, str]:
     """Without anything that could lead a run to a cluster that it did not name."""
-    dropped = ("KUBE", "CONVERGENCE_", "HELM_", "HTTP_PROXY", "HTTPS_PROXY")
+    dropped = ("KUBE", "CONVERGENCE_", "HELM_", "HTTP_PROXY", "HTTPS_PROXY", "COLUMNS")
     kept = {
         name: value for name, value in os.environ.items() if not name.upper().startswith(dropped)
     }

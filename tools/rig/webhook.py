@@ -9,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import trustme
 
+from exporter.demo.objects import Json
+
 
 def ca_bundle(authority: trustme.CA) -> str:
     return base64.b64encode(authority.cert_pem.bytes()).decode()
@@ -33,6 +35,13 @@ class StandInWebhook(ThreadingHTTPServer):
             self.answering.set()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
+    def respond(self, request: Json) -> Json:
+        if request["kind"]["kind"] != "Config" or request["name"] == "config":
+            return {"allowed": True}
+        self.dry_runs.append(request["dryRun"])
+        status = {"code": 422, "message": "config resource must have name 'config'"}
+        return {"allowed": False, "status": status}
+
     def handle_error(self, *_: object) -> None:
         """Failed handshakes and abandoned calls are the point."""
 
@@ -49,12 +58,7 @@ class _Review(BaseHTTPRequestHandler):
         review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.answering.wait()
         request = review.pop("request")
-        refused = request["kind"]["kind"] == "Config" and request["name"] != "config"
-        review["response"] = {"uid": request["uid"], "allowed": not refused}
-        if refused:
-            self.server.dry_runs.append(request["dryRun"])
-            message = "config resource must have name 'config'"
-            review["response"]["status"] = {"code": 422, "message": message}
+        review["response"] = {"uid": request["uid"], **self.server.respond(request)}
         self.send_response_only(200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()

@@ -25,6 +25,7 @@
   {{- if regexMatch "^[a-z0-9]+s$" .kind }}{{ $kinds = append $kinds (trimSuffix "." (printf "%s.%s" .kind $group)) }}{{ end -}}
 {{- end -}}
 {{- $reads := list -}}
+{{- $related := .Files.Get "related-resources.yaml" | fromYaml -}}
 {{- range uniq $kinds -}}
   {{- if hasPrefix "*." . -}}
     {{- fail (printf "kinds: RBAC has no wildcard for %s, which is part of a group's name. List each kind as PLURAL.GROUP instead; this prints them: kubectl api-resources -o name | grep -F %s" . (trimPrefix "*" .)) -}}
@@ -35,7 +36,7 @@
   {{- $parts := splitn "." 2 . -}}
   {{- $read := dict "group" ($parts._1 | default "") "resources" (list $parts._0) -}}
   {{- if not (has . $everywhere) }}{{ $_ := set $read "within" "--namespace" }}{{ end -}}
-  {{- $reads = append $reads $read -}}
+  {{- $reads = concat (append $reads $read) (get $related . | default list) -}}
 {{- end -}}
-{{- toJson $reads -}}
+{{- toJson (uniq $reads) -}}
 {{- end }}

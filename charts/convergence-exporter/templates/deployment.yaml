@@ -54,6 +54,9 @@ spec:
             {{- range .Values.skip }}
             - {{ print "--skip=" . | quote }}
             {{- end }}
+            {{- range .Values.excludeKinds }}
+            - {{ print "--exclude-kind=" . | quote }}
+            {{- end }}
             {{- range .Values.namespaces }}
             - {{ print "--namespace=" . | quote }}
             {{- end }}

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from exporter.cluster.auth.entries import Entry, choose
+from exporter.cluster.auth.entries import Entry, choose, read_kubeconfig
 from exporter.cluster.auth.errors import CredentialsError
 from exporter.cluster.auth.oidc import OidcProvider
 from exporter.cluster.auth.plugin import Plugin
@@ -50,10 +50,7 @@ def load_context(
     kubeconfig: str | None, context: str | None, service_account: Path = SERVICE_ACCOUNT
 ) -> KubeconfigContext:
     """Look where kubectl does, and then in the pod."""
-    named = kubeconfig or os.environ.get("KUBECONFIG")
-    places = [Path(each).expanduser() for each in (named or "~/.kube/config").split(os.pathsep)]
-    found = [place for place in places if place.name and place.exists()]
-    source = f"kubeconfig {named or places[0]}"
+    named, found, source = _locate(kubeconfig)
     try:
         if found:
             return _from_kubeconfig(found, context)
@@ -65,6 +62,25 @@ def load_context(
         return _from_service_account(service_account)
     except Exception as error:  # the client lets every kind of exception out for a malformed file
         raise CredentialsError(f"cannot use {source}: {_explain(error)}") from None
+
+
+def context_names(kubeconfig: str | None) -> list[str]:
+    _, found, source = _locate(kubeconfig)
+    try:
+        listed = (each for path in found for each in read_kubeconfig(path).get("contexts") or ())
+        if names := sorted({str(each["name"]) for each in listed}):
+            return names
+        raise ValueError("it has no context" if found else "there is no such file")
+    except Exception as error:
+        raise CredentialsError(f"cannot use {source}: {_explain(error)}") from None
+
+
+def _locate(kubeconfig: str | None) -> tuple[bool, list[Path], str]:
+    """Whether a kubeconfig was named, its files that exist, and what messages call it."""
+    named = kubeconfig or os.environ.get("KUBECONFIG")
+    places = [Path(each).expanduser() for each in (named or "~/.kube/config").split(os.pathsep)]
+    found = [place for place in places if place.name and place.exists()]
+    return bool(named), found, f"kubeconfig {named or places[0]}"
 
 
 def _from_kubeconfig(paths: list[Path], context: str | None) -> KubeconfigContext:

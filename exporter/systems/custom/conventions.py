@@ -6,7 +6,6 @@ Operators are untidy, so a field of another type is passed over and spoils nothi
 from collections.abc import Callable
 from typing import Any
 
-from exporter.kube.workloads import Workload, WorkloadSpec, WorkloadStatus, decide_workload
 from exporter.model import (
     Object,
     converged,
@@ -15,9 +14,7 @@ from exporter.model import (
     progressing,
     quoting,
     unknown,
-    unreadable,
 )
-from exporter.model.decoding import convert_object, normalize_json
 from exporter.model.shapes import parse_time
 from exporter.systems.custom.objects import Dated, Plain
 
@@ -47,16 +44,6 @@ FIELDS = (
     *(("status", f"{word}Replicas") for word in ("updated", "available", "ready")),
     *((*_CONDITIONS, name) for name in ("reason", "message", "lastTransitionTime")),
 )
-WORKLOAD_FIELDS = (
-    *(("spec", name) for name in WorkloadSpec.__struct_encode_fields__),
-    *(("status", name) for name in WorkloadStatus.__struct_encode_fields__),
-)
-
-
-def decide_as_workload(subject: Object, plain: Plain) -> Dated:
-    sections = {name: plain.get(name) for name in ("metadata", "spec", "status")}
-    workload = convert_object(normalize_json(sections) | {"kind": subject.kind}, Workload)
-    return unreadable(workload) if workload.fault else decide_workload(workload), None
 
 
 def decide(subject: Object, plain: Plain) -> Dated:

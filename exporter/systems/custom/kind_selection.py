@@ -1,4 +1,4 @@
-"""Which of the served kinds the flags, the rules and the names given to `check` ask for."""
+"""Which served kinds the flags, the rules, and the names and manifests of `check` ask for."""
 
 import difflib
 import re
@@ -6,25 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from exporter.kube import workloads
-from exporter.model import (
-    NAMESPACES,
-    Judgement,
-    Problem,
-    Resource,
-    Scope,
-    Summary,
-    View,
-    qualified,
-)
+from exporter.model import NAMESPACES, Problem, Resource, Scope, Settings
 from exporter.model.discovery import ApiResource, ServedResources, nearest
-from exporter.model.settings import SettingsError
-from exporter.model.system import KIND_NOT_SERVED, Judge, UnmetKinds
-from exporter.systems.custom import conventions
-from exporter.systems.custom.objects import CustomObject, CustomReducer, judge
+from exporter.model.resources import scopes_of
+from exporter.model.settings import DECLARED, EXCLUDED, NAMED, SettingsError
+from exporter.model.system import KIND_NOT_SERVED, UnmetKinds
+from exporter.systems.custom import core
+from exporter.systems.custom.core import related
+from exporter.systems.custom.resources import SelectedResources
 from exporter.systems.custom.rules import Rule
 
 _DOMAIN = r"[a-z0-9][-a-z0-9]*(?:\.[a-z0-9][-a-z0-9]*)*"
-_SECRETS = ApiResource.assumed("", "Secret", "secrets")
+SECRETS = ApiResource.assumed("", "Secret", "secrets")
 
 
 class KindSelection:
@@ -32,17 +25,20 @@ class KindSelection:
         self,
         patterns: Sequence[str],
         rules: Sequence[Rule],
-        named: Sequence[tuple[str, str]],
-        declared: Sequence[Resource[Any]],
+        settings: Settings,
+        taken: Sequence[Resource[Any]],
     ) -> None:
-        """Of two rules for a kind, the first counts. Raises SettingsError."""
-        self.judged: dict[Resource[Any], Judge] = {}
+        """`taken` are the other systems'. Of two rules for a kind, the first counts.
+
+        Raises SettingsError.
+        """
+        self.resources = SelectedResources()
         self._rules = rules
-        self._named = named
-        self._declared = [r for r in declared if not issubclass(r.shape, workloads.Workload)]
-        self._selected: set[tuple[str, str]] = set()
-        # Those that only a wildcard covers, and that may have no status by design.
-        self._doubtful: list[Resource[CustomObject]] = []
+        self._settings = settings
+        self._named = named = settings[NAMED]
+        self._declared = scopes_of(settings[DECLARED], settings)
+        self._taken = [r for r in taken if not issubclass(r.shape, workloads.Workload)]
+        self._may_read: dict[tuple[str, str], bool] = {}
         self._wildcards: list[str] = []
         # Each has a dot, so that a bare word means the core group and no other.
         self._flagged: list[str] = []
@@ -56,7 +52,7 @@ class KindSelection:
                 self._flagged.append(pattern if "." in pattern else f"{pattern}.")
         self._spelled = [*self._flagged, *(f"{rule.kind}.{rule.group}" for rule in rules)]
         asked = (*self._spelled, *(kind for kind, _ in named))
-        if any(_SECRETS.is_called(text.removesuffix(".v1")) for text in asked):
+        if any(SECRETS.is_called(text.removesuffix(".v1")) for text in asked):
             raise SettingsError("Secrets are refused as a kind: the exporter never reads them")
 
     @property
@@ -64,81 +60,75 @@ class KindSelection:
         return [rule.entry for rule in self._rules]
 
     def reads_group(self, group: str) -> bool:
-        return bool(self._named) or self.needs_group(group)
+        is_related = any(group == each.group for each in related.ALL)
+        return bool(self._named) or is_related or self.needs_group(group)
 
     def needs_group(self, group: str) -> bool:
-        return self._is_wild(group) or any(_is_of_group(text, group) for text in self._spelled)
+        return (
+            self._is_wild(group)
+            or any(_is_of_group(text, group) for text in self._spelled)
+            or any(group == its_group for its_group, _ in self._declared)
+        )
 
-    def awaits(self, kind: ApiResource) -> bool:
-        return self._is_wild(kind.group) or any(map(kind.is_called, self._spelled))
+    def may_read(self, kind: ApiResource) -> bool:
+        key = (kind.group, kind.kind)
+        if key not in self._may_read:
+            needing = (k for k, t in core.TABLES.items() if any(r.covers(*key) for r in t.needs))
+            kinds = (kind, *(ApiResource.assumed(*each) for each in needing))
+            is_asked_for = any(map(self._is_asked_for, map(_with_short_names, kinds)))
+            # Its neighbours tell a misspelt kind from one of which the files hold no object.
+            is_near = kind.group and any(_is_of_group(text, kind.group) for text in self._spelled)
+            self._may_read[key] = bool(is_asked_for or is_near)
+        return self._may_read[key]
 
     def select(self, served: ServedResources, wanted: Callable[[ApiResource], bool]) -> UnmetKinds:
-        kinds = [each for key, each in served.listable.items() if key != ("", "Secret")]
-        taken = list(filter(self._is_taken, kinds))
-        # A word that means a kind of one of the systems means no other.
-        named = [pair for pair in self._named if not any(k.is_called(pair[0]) for k in taken)]
+        kinds = [_with_short_names(k) for k in served.listable.values() if not _is_secret(k)]
+        names = self._names(served, kinds)
         chosen = []
         for kind in (each for each in kinds if not self._is_taken(each)):
-            names = [name for text, name in named if kind.is_called(text)]
-            is_spelled = self._rule_for(kind) or any(map(kind.is_called, self._flagged))
-            if is_spelled or (self._is_wild(kind.group) and "watch" in kind.verbs):
-                chosen.append(kind)
-                is_doubtful = not (is_spelled or names or served.has_status(kind))
-                self._add(kind, (), wanted, is_doubtful=is_doubtful)
-            elif names:
-                self._add(kind, () if "" in names else tuple(dict.fromkeys(names)), wanted)
+            key, rule = (kind.group, kind.kind), self._rule_for(kind)
+            is_spelled = bool(rule) or any(map(kind.is_called, self._flagged))
+            is_flagged = is_spelled or (self._is_wild(kind.group) and "watch" in kind.verbs)
+            chosen += [kind] if is_flagged else []
+            is_named = key in names or key in self._declared
+            is_excluded = kind.is_among(self._settings[EXCLUDED])
+            if (is_flagged or is_named) and wanted(kind) and not is_excluded:
+                is_doubtful = not (is_spelled or is_named or served.has_status(kind))
+                scope = self._scope(key, names.get(key, []))
+                self.resources.add(kind, scope, rule, is_doubtful=is_doubtful)
         return self._unmet(served, kinds, chosen)
 
-    def summarize(self, view: View) -> Summary:
-        names = (
-            qualified(plural, resource.group)
-            for resource in list(self._doubtful)
-            for plural in resource.kinds.values()
-            if view.shared(_statuses, resource) == {False}
-        )
-        said = "has a status, so none is judged; name the kind with --kind if they should have one"
-        return Summary(warnings=[f"none of the {name} {said}" for name in names])
+    def _names(
+        self, served: ServedResources, kinds: list[ApiResource]
+    ) -> dict[tuple[str, str], list[str]]:
+        """The names that `check` was given for each kind, with "" for all its objects."""
+        names: dict[tuple[str, str], list[str]] = {}
+        for text, name in self._named:
+            # The kinds that files hold are in no order, so a word there means all that it fits.
+            fitting = (each for each in kinds if each.is_called(text))
+            for kind in served.called(text) if served.is_complete else fitting:
+                names.setdefault((kind.group, kind.kind), []).append(name)
+        return names
+
+    def _scope(self, key: tuple[str, str], names: list[str]) -> Scope:
+        declared, flagged = self._declared.get(key), self._settings[NAMESPACES]
+        if declared and names:
+            return Scope(fixed=(*flagged, *declared.fixed) if flagged else ())
+        return declared or Scope(NAMESPACES, names=() if "" in names else (*dict.fromkeys(names),))
+
+    def _is_asked_for(self, kind: ApiResource) -> bool:
+        texts = (*self._spelled, *(text for text, _ in self._named))
+        is_declared = (kind.group, kind.kind) in self._declared
+        return is_declared or self._is_wild(kind.group) or any(map(kind.is_called, texts))
 
     def _is_wild(self, group: str) -> bool:
         return any(_is_under(group, each) for each in self._wildcards)
 
     def _is_taken(self, kind: ApiResource) -> bool:
-        return any(each.covers(kind.group, kind.kind) for each in self._declared)
+        return any(each.covers(kind.group, kind.kind) for each in self._taken)
 
     def _rule_for(self, kind: ApiResource) -> Rule | None:
         return next((rule for rule in self._rules if rule.is_for(kind)), None)
-
-    def _add(
-        self,
-        kind: ApiResource,
-        names: tuple[str, ...],
-        wanted: Callable[[ApiResource], bool],
-        *,
-        is_doubtful: bool = False,
-    ) -> None:
-        key = (kind.group, kind.kind)
-        if key in self._selected or not wanted(kind):
-            return
-        self._selected.add(key)
-        scope, reducer = Scope(NAMESPACES, names=names), self._reducer(kind)
-        resource = Resource(
-            kind.group, {kind.kind: kind.name}, CustomObject, scope, reducer=reducer
-        )
-
-        def judge_if_any_has_status(subject: CustomObject, view: View) -> Judgement | None:
-            return judge(subject, view) if True in view.shared(_statuses, resource) else None
-
-        self.judged[resource] = judge_if_any_has_status if is_doubtful else judge
-        self._doubtful += [resource] if is_doubtful else []
-
-    def _reducer(self, kind: ApiResource) -> CustomReducer:
-        if rule := self._rule_for(kind):
-            return CustomReducer(kind.group, rule.decide, rule.fields)
-        if kind.group == workloads.GROUP and kind.kind in workloads.KINDS:
-            return CustomReducer(
-                kind.group, conventions.decide_as_workload, conventions.WORKLOAD_FIELDS
-            )
-        return CustomReducer(kind.group, conventions.decide, conventions.FIELDS)
 
     def _unmet(
         self, served: ServedResources, kinds: list[ApiResource], chosen: list[ApiResource]
@@ -182,13 +172,12 @@ def _not_served(kind: str, detail: str) -> Problem:
     return Problem(KIND_NOT_SERVED, detail, subject=kind, system="custom")
 
 
-def _by_having_status(subject: CustomObject) -> tuple[bool]:
-    return (subject.has_status,)
+def _is_secret(kind: ApiResource) -> bool:
+    return (kind.group, kind.kind) == (SECRETS.group, SECRETS.kind)
 
 
-def _statuses(view: View, resource: Resource[CustomObject]) -> frozenset[bool]:
-    """Velero's kinds have a status and no subresource for it, so only their objects can tell."""
-    return frozenset(view.keys(resource, _by_having_status))
+def _with_short_names(kind: ApiResource) -> ApiResource:
+    return kind._replace(short_names=kind.short_names or core.short_names(kind))
 
 
 def _is_of_group(text: str, group: str) -> bool:

@@ -20,6 +20,7 @@ class CustomObject(Object, frozen=True):
     verdict: Verdict = unknown("InternalError", "it was not judged")
     since: int | None = None
     has_status: bool = False
+    has_rule: bool = False
 
     def __post_init__(self) -> None:
         self.share("verdict")
@@ -29,6 +30,7 @@ class CustomReducer(NamedTuple):
     group: str
     decide: Callable[[Object, Plain], Dated]
     fields: Collection[FieldPath]
+    is_rule: bool = False
 
     def reduce(self, subject: Object, plain: Plain) -> CustomObject:
         """This runs in a watch's thread, where an exception would cost every object of the kind."""
@@ -42,7 +44,14 @@ class CustomReducer(NamedTuple):
             verdict = replace(verdict, detail=detail)
         has_status = bool(plain.get("status"))
         return CustomObject(
-            subject.kind, subject.metadata, subject.fault, self.group, verdict, since, has_status
+            subject.kind,
+            subject.metadata,
+            subject.fault,
+            self.group,
+            verdict,
+            since,
+            has_status,
+            self.is_rule,
         )
 
 

@@ -74,7 +74,7 @@ def judge_operator(operator: ClusterOperator, view: View) -> Judgement:
 
 # Only one of its workloads carries a label, so by default they are taken by name.
 CONTROLLER_SELECTOR = selector_option("mco", "")
-_COMPONENTS = Scope(namespace=NAMESPACE, selector=CONTROLLER_SELECTOR)
+_COMPONENTS = Scope(fixed=(NAMESPACE,), selector=CONTROLLER_SELECTOR)
 _READS = Reads(
     judged=judges(NODES, judge_node)
     | judges(POOLS, judge_pool)

@@ -27,6 +27,7 @@ from exporter.systems.seldon.resources import (
     Server,
 )
 from exporter.systems.seldon.troubleshooting import TROUBLESHOOTING
+from exporter.systems.seldon.unseen_edits import with_doubt
 
 DESIRED = Family("seldon_desired_replicas", "Replicas that a Model's or Server's spec asks for.")
 AVAILABLE = Family("seldon_available_replicas", "Replicas that serve the Model's newest version.")
@@ -43,18 +44,19 @@ MEMBER_PROGRESS = Family(
 def judge_model(model: Model, view: View) -> Judgement:
     available = available_replicas(model, view)
     counts = (DESIRED(model.spec.desired), AVAILABLE(available), TOTAL(model.status.replicas))
-    return Judgement(decide_model(model, available), () if model.fault else counts)
+    judgement = Judgement(decide_model(model, available), () if model.fault else counts)
+    return with_doubt(judgement, model, view)
 
 
 def judge_server(server: Server, view: View) -> Judgement:
     counts = (DESIRED(server.spec.desired), TOTAL(server.status.replicas))
-    return Judgement(decide_server(server), counts)
+    return with_doubt(Judgement(decide_server(server), counts), server, view)
 
 
 def judge_composite(composite: Pipeline | Experiment, view: View) -> Judgement:
     members = read_members(composite, view)
     samples = [MEMBER_PROGRESS(member.progress, name) for name, member in members.items()]
-    return Judgement(decide_composite(composite, members), samples)
+    return with_doubt(Judgement(decide_composite(composite, members), samples), composite, view)
 
 
 CONTROLLER_SELECTOR = selector_option("seldon", "control-plane=v2-controller-manager")

@@ -1,10 +1,15 @@
 """What is read of Seldon Core 2."""
 
 from exporter.kube.conditions import Conditions
+from exporter.kube.managed_fields import TimedMetadata
 from exporter.model import NAMESPACES, Count, Object, Resource, Scope, Shape
 
 
-class _ReportedWhileDeleted(Object, frozen=True):
+class SeldonObject(Object, frozen=True):
+    metadata: TimedMetadata = TimedMetadata()
+
+
+class _ReportedWhileDeleted(SeldonObject, frozen=True):
     """One that is being deleted is reported so, even if it is unreadable."""
 
     judged_when_unreadable = True
@@ -39,7 +44,7 @@ class ServerStatus(Conditions, frozen=True):
     replicas: Count = 0
 
 
-class Server(Object, frozen=True):
+class Server(SeldonObject, frozen=True):
     spec: ScalingSpec = ScalingSpec()
     status: ServerStatus = ServerStatus()
 
@@ -70,6 +75,6 @@ class Experiment(_ReportedWhileDeleted, frozen=True):
 
 _GROUP = "mlops.seldon.io"
 MODELS = Resource(_GROUP, {"Model": "models"}, Model, Scope(NAMESPACES))
-SERVERS = Resource(_GROUP, {"Server": "servers"}, Server, Scope(NAMESPACES))
+SERVERS = Resource(_GROUP, {"Server": "servers"}, Server, Scope(NAMESPACES), scaled_by="manager")
 PIPELINES = Resource(_GROUP, {"Pipeline": "pipelines"}, Pipeline, Scope(NAMESPACES))
 EXPERIMENTS = Resource(_GROUP, {"Experiment": "experiments"}, Experiment, Scope(NAMESPACES))

@@ -60,5 +60,4 @@ def _commands(subject: Object, reason: str) -> Iterator[Command]:
 TROUBLESHOOTING = Troubleshooting(
     # Its conditions' times move whenever their text does, so they do not say since when.
     explain=_explain,
-    wait_caveat="Seldon reports no generation, so an edit may not have been seen yet",
 )
