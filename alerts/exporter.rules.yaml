@@ -2,9 +2,9 @@
 groups:
   - name: convergence-exporter
     rules:
-      # The progress of each object that is not converged, or 0 if it has none, with the labels of
-      # --object-label. The last part keeps the series while its exporter restarts, so that no
-      # alert's delay starts again.
+      # The progress of each object that is not converged, ignored or folded, or 0 if it has none,
+      # with the labels of --object-label. The last part keeps the series while its exporter
+      # restarts, so that no alert's delay starts again.
       - record: convergence:controller_unconverged:progress
         expr: |
           (
@@ -20,6 +20,7 @@ groups:
               or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_ignored
+            unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_folded
           )
           or on (cluster, kind, namespace, exported_namespace, name, system) (
             convergence:controller_unconverged:progress
@@ -34,6 +35,7 @@ groups:
         expr: |
           convergence:controller_unconverged:progress
           and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
+          unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_seldon_envoy_info[4m])
           unless on (cluster, kind, namespace, exported_namespace, name, system) last_over_time(convergence_controller_serves_cluster[4m]) == 0
         # Most operators have one pod, so every node drain leaves none for some minutes.
         for: 15m
@@ -54,6 +56,7 @@ groups:
         expr: |
           convergence:controller_unconverged:progress
           and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
+          unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_seldon_envoy_info[4m])
           and on (cluster, kind, namespace, exported_namespace, name, system) last_over_time(convergence_controller_serves_cluster[4m]) == 0
         # Most operators have one pod, so every node drain leaves none for some minutes.
         for: 15m
@@ -89,10 +92,7 @@ groups:
               and on (cluster, system) max_over_time(convergence_controller_serves_cluster[1h]) == 1
             )
             or (
-              group by (cluster, system, reason, namespace, exported_namespace, subject) (
-                convergence_problem{reason="ControllerMissing"}
-                or (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]) unless on (cluster, system) convergence_objects)
-              )
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
               and on (cluster, system, reason, namespace, exported_namespace, subject) ALERTS{alertstate="firing", alertname="ConvergenceControllerMissing", severity="critical"}
             )
           )
@@ -130,10 +130,7 @@ groups:
               and on (cluster, system) max_over_time(convergence_controller_serves_cluster[1h]) == 1
             )
             or (
-              group by (cluster, system, reason, namespace, exported_namespace, subject) (
-                convergence_problem{reason="ControllerMissing"}
-                or (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]) unless on (cluster, system) convergence_objects)
-              )
+              group by (cluster, system, reason, namespace, exported_namespace, subject) (max_over_time(convergence_problem{reason="ControllerMissing"}[4m]))
               and on (cluster, system, reason, namespace, exported_namespace, subject) ALERTS{alertstate="firing", alertname="ConvergenceControllerMissing", severity="critical"}
             )
           )
@@ -167,7 +164,7 @@ groups:
             max_over_time(convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", kind="MachineConfigPool", reason="Updating"}[4m])
             unless on (cluster, kind, namespace, exported_namespace, name) ALERTS{alertstate="firing", alertname=~"MachineConfigPoolStalled"}
           )
-          unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname=~"ConvergenceControllerDown|ConvergenceStatusUnknown"}
+          unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname=~"ConvergenceControllerDown|SeldonEnvoyDown|ConvergenceStatusUnknown"}
 
       # While a pool reboots its nodes in turn, the MCO is always a pod short.
       - alert: ConvergenceControllerDegraded
@@ -283,8 +280,8 @@ groups:
       - alert: ConvergenceProblem
         expr: |
           group by (cluster, system, reason, namespace, exported_namespace, subject) (
-            convergence_problem{reason!~"ControllerMissing|BackupOverdue|ReplicaStale"}
-            or (max_over_time(convergence_problem{reason!~"ControllerMissing|BackupOverdue|ReplicaStale"}[4m]) unless on (cluster, system) convergence_objects)
+            convergence_problem{reason!~"ControllerMissing|BackupOverdue|ReplicaStale|WebhookMissing"}
+            or (max_over_time(convergence_problem{reason!~"ControllerMissing|BackupOverdue|ReplicaStale|WebhookMissing"}[4m]) unless on (cluster, system) convergence_objects)
           )
         # This is time for an installer that brings a kind after the exporter has started.
         for: 15m
@@ -347,6 +344,7 @@ groups:
             )
           )
           unless on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_ignored[4m])
+          unless on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_folded[4m])
         # While a system is being installed, its kinds arrive over a few rounds of discovery.
         for: 5m
         labels:
@@ -360,9 +358,9 @@ groups:
           runbook_url: docs/runbooks.md#convergencestatusunknown
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
-      # The progress of each object that is not converged, or 0 if it has none, with the labels of
-      # --object-label. The last part keeps the series while its exporter restarts, so that no
-      # alert's delay starts again.
+      # The progress of each object that is not converged, ignored or folded, or 0 if it has none,
+      # with the labels of --object-label. The last part keeps the series while its exporter
+      # restarts, so that no alert's delay starts again.
       - record: convergence:other_unconverged:progress
         expr: |
           (
@@ -378,6 +376,7 @@ groups:
               or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_ignored
+            unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_folded
           )
           or on (cluster, kind, namespace, exported_namespace, name, system) (
             convergence:other_unconverged:progress

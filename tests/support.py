@@ -182,8 +182,8 @@ def minimal_kubeconfig(path, server):
 
 
 def watch_of(system, plural, **state):
-    """The health of the one watch of a resource that the system declares."""
-    (stream,) = [
+    """The health of the first watch of a resource that the system declares."""
+    stream, *_ = [
         Stream(resource, kind, plural)
         for resource in SYSTEMS[system].reads.resources
         for kind, its_plural in resource.kinds.items()

@@ -125,6 +125,25 @@ seldon:
   skip:
   - controllers
   - statefulsets
+- group: apps
+  resources:
+  - deployments
+  within: --namespace
+  skip:
+  - controllers
+  - deployments
+- group: apps
+  resources:
+  - statefulsets
+  within: --namespace
+  skip:
+  - statefulsets
+- group: ''
+  resources:
+  - pods
+  within: --namespace
+  skip:
+  - pods
 kudo:
 - group: kudo.dev
   resources:
@@ -137,13 +156,36 @@ kudo:
   skip:
   - controllers
   - statefulsets
+- group: kudo.dev
+  resources:
+  - operatorversions
+  within: --namespace
+  skip:
+  - operatorversions
+- group: apps
+  resources:
+  - deployments
+  within: --namespace
+  skip:
+  - deployments
+- group: apps
+  resources:
+  - statefulsets
+  within: --namespace
+  skip:
+  - statefulsets
+- group: apps
+  resources:
+  - daemonsets
+  within: --namespace
+  skip:
+  - daemonsets
 - group: admissionregistration.k8s.io
   resources:
   - mutatingwebhookconfigurations
-  names:
-  - kudo-manager-instance-admission-webhook-config
-  unless: --kudo.controller-namespace
+  unless: --namespace
   skip:
+  - mutatingwebhookconfigurations
   - controllers
 kanister:
 - group: cr.kanister.io
@@ -157,6 +199,13 @@ kanister:
   skip:
   - controllers
   - deployments
+- group: ''
+  resources:
+  - pods
+  within: --namespace
+  skip:
+  - controllers
+  - pods
 mco:
 - group: machineconfiguration.openshift.io
   resources:

@@ -33,6 +33,8 @@ class Assessment:
     is_complete: bool = True
     # Those of the kubeconfig that were asked for by name.
     contexts: Sequence[str] = ()
+    # The details of the problems that end any wait.
+    refusals: Sequence[str] = ()
 
     @property
     def unread(self) -> list[Problem]:

@@ -11,7 +11,7 @@ from exporter.check.lookup import Lookup
 from exporter.check.missing_objects import MissingObjects
 from exporter.check.selection import Selection
 from exporter.check.targets import Target
-from exporter.model import Problem, kubectl
+from exporter.model import Problem, State, kubectl
 from exporter.model.health import Health, WatchHealth
 from exporter.model.settings import EXCLUDED
 from exporter.model.system import KIND_NOT_SERVED, DynamicSystem
@@ -55,6 +55,7 @@ class _Gate:
         self._named: set[Identity] = set()
         self._problems: list[Problem] = []
         self._warnings: list[str] = []
+        self._refusals: list[str] = []
         self._kinds: set[tuple[str, str]] = set()
         # The reads of the kinds that were asked for whole, and of objects that were not found.
         self._searched: list[WatchHealth] = []
@@ -77,7 +78,11 @@ class _Gate:
         problems = [*self._problems, *_problems_of(unnamed), *_frozen(rows)]
         answer = self._with_health(_narrowed(self._answer, rows, problems))
         assessment = Assessment(
-            self._store, answer, frozenset(self._named), is_complete=self._health.ready
+            self._store,
+            answer,
+            frozenset(self._named),
+            is_complete=self._health.ready,
+            refusals=self._refusals,
         )
         return assessment.adding(warnings=self._warnings)
 
@@ -87,10 +92,20 @@ class _Gate:
             rows = [self._declared.judge(target, row, self._health) for row in rows]
         self._kinds.update((kind.group, kind.kind) for kind in kinds)
         self._keep(target, rows)
+        for row in rows if target.name else ():
+            self._apply_rules(row, is_declared=target.group is not None)
         if not (target.name and rows):
             self._searched += self._lookup.watches(target)
             if target.name or not kinds:
                 self._add_missing(target, self._absence.why(target))
+
+    def _apply_rules(self, row: JudgedObject, *, is_declared: bool) -> None:
+        rules = self._store.system_named(row.system).gate
+        if is_declared and (refusal := rules.refusal(row.subject)):
+            self._problems.append(refusal.of(row.system))
+            self._refusals.append(refusal.detail)
+        elif row.verdict.state is State.CONVERGED and (remark := rules.remark(row.subject)):
+            self._warnings.append(remark)
 
     def _add_secrets(self, targets: Sequence[Target]) -> None:
         found = self._declared.secrets(targets) if self._declared else {}
@@ -163,15 +178,9 @@ def _problems_of(rows: list[JudgedObject]) -> list[Problem]:
 
 def _frozen(rows: list[JudgedObject]) -> list[Problem]:
     """One for each dead operator, since a frozen "well" looks like a true one."""
-    first = {row.dead_controller: row for row in reversed(rows) if row.dead_controller}
+    first = {row.outage: row for row in reversed(rows) if row.outage}
     return [
-        Problem(
-            "StatusFrozen",
-            f"the status of {row.kind}/{row.name} may be frozen: {cause}",
-            "ConvergenceControllerDown",
-            row.namespace,
-            f"{row.kind}/{row.name}",
-            row.system,
-        )
-        for cause, row in first.items()
+        Problem(outage.reason, outage.describe(name), outage.alert, row.namespace, name, row.system)
+        for outage, row in first.items()
+        for name in [f"{row.kind}/{row.name}"]
     ]

@@ -1,12 +1,12 @@
 """`check --wait`: watch until the answer passes or the time is up."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from exporter.check.assessment import Assessment, describe
+from exporter.check.assessment import Assessment, describe, identity
 from exporter.check.errors import CheckError
 from exporter.check.reading import Reading
 from exporter.check.selection import Selection
@@ -51,13 +51,10 @@ def wait_for(
         grace = time.monotonic() + _CONFIRMATION_SECONDS
     if assessment.store.discovery is None:
         raise CheckError(f"no answer in {wait.seconds:g}s: {assessment.unread[0].detail}")
-    if assessment.passed or assessment.is_empty:
+    if assessment.passed or assessment.gave_up or assessment.is_empty:
         return assessment
-    gave_up = f"timed out after {wait.seconds:g}s: {assessment.first_blocker}"
-    if wait.fail_fast and (final := assessment.beyond_waiting):
-        cause = f"{describe(final[0])}: {final[0].verdict.detail}"
-        gave_up = f"stopped waiting, since only an edit can mend {cause}"
-    return replace(assessment, gave_up=[gave_up])
+    timed_out = f"timed out after {wait.seconds:g}s: {assessment.first_blocker}"
+    return replace(assessment, gave_up=[timed_out])
 
 
 def _watch(
@@ -65,7 +62,7 @@ def _watch(
 ) -> tuple[Assessment, bool]:
     """The last assessment, and whether it is the first that the lists gave."""
     reading.monitor.start()
-    is_fresh, fresh_until = True, time.monotonic() + _TIMING.watch_timeout
+    is_fresh, fresh_until, earlier = True, time.monotonic() + _TIMING.watch_timeout, None
     while True:
         began, assessment = time.thread_time(), reading.assess()
         is_complete = assessment.is_complete
@@ -74,8 +71,23 @@ def _watch(
         is_all_skipped = selection.manifests and assessment.is_empty and not assessment.unread
         if is_complete and is_all_skipped:
             return assessment, True
-        if left <= 0 or assessment.passed or (wait.fail_fast and assessment.beyond_waiting):
+        if why := next(_reasons_to_stop(assessment, earlier, wait), ""):
+            return replace(assessment, gave_up=[f"stopped waiting, since {why}"]), is_fresh
+        if left <= 0 or assessment.passed:
             return assessment, is_fresh
         is_fresh = is_fresh and not is_complete and time.monotonic() < fresh_until
-        pause = max(_POLL_SECONDS, (time.thread_time() - began) / _LARGEST_SHARE)
-        time.sleep(min(pause, left))
+        earlier, pause = assessment, (time.thread_time() - began) / _LARGEST_SHARE
+        time.sleep(min(max(pause, _POLL_SECONDS), left))
+
+
+def _reasons_to_stop(now: Assessment, earlier: Assessment | None, wait: Wait) -> Iterator[str]:
+    yield from now.refusals
+    if not wait.fail_fast:
+        return
+    for row in now.beyond_waiting:
+        yield f"only an edit can mend {describe(row)}: {row.verdict.detail}"
+    gone = earlier.named - now.named if earlier else ()
+    for row in earlier.answer.rows if earlier and gone else ():
+        rules = now.store.system_named(row.system).gate
+        if identity(row) in gone and rules.is_deletion_final(row.subject):
+            yield f"{describe(row)} was deleted"

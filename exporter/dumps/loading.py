@@ -47,6 +47,8 @@ class _Loader:
         check_one_cluster(self._files.indexes)
         if self._indexes:
             self._store.set_time(max(seconds(each.time) for each in self._indexes))
+        else:
+            self._store.mark_undated()
         self._store.set_discovery(self._served)
         installed = {system.name: self._load_system(system) for system in self._store.systems}
         errors = dict.fromkeys(filter(None, (each.discovery_error for each in self._indexes)))
@@ -212,9 +214,11 @@ class _Loader:
         if not absent:
             return
         names = ", ".join(
-            Stream(r, kind, plural, name="".join(r.scope.names)).description
-            for r in absent
-            for kind, plural in r.kinds.items()
+            dict.fromkeys(
+                Stream(r, kind, plural, name="".join(r.scope.names)).description
+                for r in absent
+                for kind, plural in r.kinds.items()
+            )
         )
         checks = "; ".join(dict.fromkeys(r.check.subject for r in absent if r.check))
         self._advice.append(

@@ -44,6 +44,15 @@ def render(samples: Iterable[Sample], subject: tuple[str, str, str] = ("", "", "
     return lines
 
 
+def render_many(samples: Iterable[Sample]) -> Lines:
+    """As `render`, for more samples than one object has."""
+    pieces: dict[Family, list[bytes]] = {}
+    for sample in samples:
+        for family, line in render([sample]).items():
+            pieces.setdefault(family, []).append(line)
+    return {family: b"".join(dict.fromkeys(lines)) for family, lines in pieces.items()}
+
+
 def _object_line(series: tuple[Family, tuple[str, ...]]) -> bytes:
     """A format that takes the object's own labels and the value."""
     family, labels = series

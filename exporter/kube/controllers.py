@@ -13,13 +13,14 @@ from exporter.kube.placement import (
     occupied_namespaces,
     read_placement,
 )
-from exporter.kube.workloads import decide_workload
+from exporter.kube.workloads import FROZEN, decide_workload
 from exporter.model import (
     Command,
     Explanation,
     Family,
     Judgement,
     Object,
+    Outage,
     Problem,
     State,
     Summary,
@@ -83,14 +84,18 @@ class _Controllers:
         serves_cluster = workload.metadata.namespace == placement.home
         if workload.fault:
             return Judgement(unreadable(workload, self._system.reasons.unreadable))
-        verdict, counts = decide_workload(workload, runs_operator=True), workload.counts
+        proxy, counts = controller.proxy, workload.counts
+        effect = proxy.outage.effect.format("its objects") if proxy else FROZEN
+        verdict = decide_workload(workload, runs_operator=True, when_down=effect)
         samples = (
+            *([proxy.marker(1)] if proxy else ()),
             DESIRED(counts.desired, name),
             AVAILABLE(counts.available, name),
             SERVES_CLUSTER(serves_cluster, name),
         )
         is_binding = not counts.available and self._serves_others(workload, placement, view)
-        return Judgement(verdict, samples, ignored=False if is_binding else None)
+        runbook = proxy.outage.alert if proxy and not counts.available else ""
+        return Judgement(verdict, samples, ignored=False if is_binding else None, runbook=runbook)
 
     def summarize(self, view: View) -> Summary:
         summary = self._system.summarize(view)
@@ -98,24 +103,26 @@ class _Controllers:
         own_namespaces, causes = dict(summary.own_namespaces), []
         for controller in self._controllers:
             placement = self._placement(controller, view)
+            outage = controller.proxy.outage if controller.proxy else Outage("")
             cause = self._dead(placement, view)
             for namespace, problem, warning in self._missing(controller, placement, view):
                 warnings += [warning] if warning else []
                 if problem:
                     problems.append(problem)
                     cause[namespace] = problem.detail
-            causes.append(cause)
+            causes.append({n: outage._replace(cause=c) if c else None for n, c in cause.items()})
             found = (*placement.workloads, *placement.remote)
             own_namespaces[controller.workloads] = {each.metadata.namespace for each in found}
-        dead_controllers = {
-            namespace: next(filter(None, (c.get(namespace, c.get("")) for c in causes)), "")
+        causes.append(dict(summary.outages))
+        outages = {
+            namespace: next(filter(None, (c.get(namespace, c.get("")) for c in causes)), None)
             for namespace in set[str]().union(*causes)
         }
         return msgspec.structs.replace(
             summary,
             problems=problems,
             warnings=list(dict.fromkeys(warnings)),
-            dead_controllers=dead_controllers,
+            outages=outages,
             own_namespaces=own_namespaces,
         )
 
@@ -129,7 +136,7 @@ class _Controllers:
         here = subject.metadata.namespace
         serving = [
             workload
-            for placement in (self._placement(each, view) for each in self._controllers)
+            for placement in (self._placement(c, view) for c in self._controllers if not c.proxy)
             for workload in placement.workloads
             if workload.kind != "DaemonSet"
             and workload.metadata.namespace in (here, placement.home)

@@ -27,10 +27,12 @@ class TimedMetadata(Metadata, frozen=True):
     managed_fields: tuple[_Entry, ...] = ()
     spec_written: int = msgspec.field(default=0, name="<specWritten>")
     status_written: int = msgspec.field(default=0, name="<statusWritten>")
+    last_written: int = msgspec.field(default=0, name="<lastWritten>")
 
     def __post_init__(self) -> None:
         for entry in self.managed_fields:
             time, owned = parse_time(entry.time) or 0, entry.fields_v1
+            self.keep_only("last_written", max(time, self.last_written))
             if owned.status or entry.subresource == "status":
                 self.keep_only("status_written", max(time, self.status_written))
             elif owned.spec:

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
-from exporter.kube.workloads import GROUP, Workload, WorkloadSpec
+from exporter.kube.conditions import TimedCondition
+from exporter.kube.workloads import GROUP, Workload, WorkloadSpec, WorkloadStatus
 from exporter.model import (
     Check,
+    Family,
     Keep,
     NeededBy,
     Object,
     Option,
+    Outage,
     Resource,
     Scope,
     Shape,
@@ -21,6 +24,7 @@ from exporter.model import (
     seconds,
 )
 from exporter.model.settings import IS_GATE
+from exporter.model.shapes import parse_time
 
 _SERVED_NAMESPACE = "POD_NAMESPACE"
 
@@ -49,12 +53,23 @@ class _Spec(WorkloadSpec, frozen=True):
     template: _PodTemplate = _PodTemplate()
 
 
+class _Status(WorkloadStatus, frozen=True):
+    conditions: tuple[TimedCondition, ...] = ()
+
+
 class OperatorWorkload(Workload, frozen=True):
     keep = Keep(most_bytes=limits.LABELLED_OBJECT_BYTES)
     # One that is somebody else's gets no verdict, not even `unknown`.
     judged_when_unreadable = True
 
     spec: _Spec = _Spec()
+    status: _Status = _Status()
+
+    @property
+    def available_since(self) -> int:
+        """0 where it is not known."""
+        available = (each for each in self.status.conditions if each.type == "Available")
+        return next((parse_time(each.last_transition_time) or 0 for each in available), 0)
 
     @property
     def declared_namespace(self) -> str:
@@ -87,6 +102,16 @@ class Controller:
     locate: Callable[[View], str]
     # Whether the system has a problem while it is not found.
     is_required: bool = True
+    # None for an operator. A proxy writes no status, and its objects get no request without it.
+    proxy: "Proxy | None" = None
+
+
+class Proxy(NamedTuple):
+    title: str
+    # Its `cause` is filled in.
+    outage: Outage
+    # Has a sample for each such workload, so that alert rules can tell it from an operator.
+    marker: Family
 
 
 def controller(
@@ -97,26 +122,32 @@ def controller(
     usual_namespaces: Sequence[str] = (),
     named_namespaces: Callable[[View], Sequence[str]] = lambda _: (),
     is_required: bool = True,
+    proxy: Proxy | None = None,
 ) -> Controller:
     """`named_namespaces` gives those of the Services that the system's own webhooks name."""
     plural = f"{kind.lower()}s"
-    workloads = operator_workloads({kind: plural}, scope, serves)
+    workloads = operator_workloads(
+        {kind: plural}, scope, serves, proxy.title if proxy else "its operator"
+    )
 
     def locate(view: View) -> str:
         return choose_namespace(named_namespaces(view), usual_namespaces, view.all(workloads))
 
-    return Controller(workloads, serves, locate, is_required)
+    return Controller(workloads, serves, locate, is_required, proxy)
 
 
 def operator_workloads(
-    kinds: dict[str, str], scope: Scope, serves: Serves = Serves.CLUSTER
+    kinds: dict[str, str],
+    scope: Scope,
+    serves: Serves = Serves.CLUSTER,
+    title: str = "its operator",
 ) -> Resource[OperatorWorkload]:
     check = Check(
-        "whether its operator runs",
+        f"whether {title} runs",
         ("controllers", *kinds.values()),
         NeededBy.NAMESPACE if serves.is_local else NeededBy.SYSTEM,
         # So that Roles in the namespaces of a pipeline's own objects are enough.
-        optional=IS_GATE,
+        optional=(IS_GATE,),
     )
     return Resource(GROUP, kinds, OperatorWorkload, scope, check)
 

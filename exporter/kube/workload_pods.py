@@ -1,11 +1,11 @@
 """Joins a workload that is short of pods with those pods, to name the cause."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exporter.kube.pods import TEMPLATE_GENERATION, Obstacle, Pod, worst_obstacle
 from exporter.kube.workloads import Workload, WorkloadSpec, decide_workload
-from exporter.model import Judgement, Keep, Object, Resource, Shape, View, by_owner
+from exporter.model import Judgement, Keep, Object, Resource, Shape, View, by_owner, limits
 
 _REVISION = "deployment.kubernetes.io/revision"
 _DAEMON_SET_GENERATION = "deprecated.daemonset.template.generation"
@@ -29,8 +29,14 @@ class PodOwner(Workload, frozen=True):
     spec: _Spec = _Spec()
 
 
+class LabelledPod(Pod, frozen=True):
+    """For a read by labels, which any tenant can copy."""
+
+    keep = Keep(owners=True, most_bytes=limits.LABELLED_OBJECT_BYTES)
+
+
 class PodSources(NamedTuple):
-    pods: Resource[Pod]
+    pods: Resource[Any]
     # Only a Deployment needs them.
     replica_sets: Resource[PodOwner] | None = None
 

@@ -21,6 +21,7 @@ from exporter.model import (
 )
 
 GROUP = "apps"
+FROZEN = "the statuses that it writes are frozen"
 KINDS = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet")
 
 
@@ -86,6 +87,7 @@ def decide_workload(
     workload: Workload,
     *,
     runs_operator: bool = False,
+    when_down: str = FROZEN,
     obstacle: Callable[[], Obstacle | None] = lambda: None,
 ) -> Verdict:
     """`obstacle` asks its pods, and is called only if it is short."""
@@ -97,7 +99,7 @@ def decide_workload(
 
     if runs_operator and not available:
         cause = str(counts) if desired else "it is scaled to zero"
-        return failed("ControllerDown", f"{cause}, so the statuses that it writes are frozen", 0)
+        return failed("ControllerDown", f"{cause}, so {when_down}", 0)
     if workload.metadata.deletion_timestamp:
         return progressing("Terminating", "it is being deleted")
     if workload.status.observed_generation < max(workload.metadata.generation, 1):

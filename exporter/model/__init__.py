@@ -14,7 +14,7 @@ from exporter.model.resources import (
 )
 from exporter.model.settings import NAMESPACES, Option, Settings
 from exporter.model.shapes import Count, Keep, Metadata, Object, Shape, seconds
-from exporter.model.system import DryRun, Reads, System, judges
+from exporter.model.system import DryRun, GateRules, Reads, System, judges
 from exporter.model.troubleshooting import (
     Command,
     Explanation,
@@ -25,6 +25,8 @@ from exporter.model.troubleshooting import (
 )
 from exporter.model.verdicts import (
     Judgement,
+    Need,
+    Outage,
     Problem,
     State,
     Summary,
@@ -49,13 +51,16 @@ __all__ = [
     "DryRunReply",
     "Explanation",
     "Family",
+    "GateRules",
     "Judgement",
     "Keep",
     "Lenient",
     "Metadata",
+    "Need",
     "NeededBy",
     "Object",
     "Option",
+    "Outage",
     "Part",
     "Problem",
     "Reads",

@@ -66,4 +66,16 @@ PROBLEM = Family(
     ("system", "reason", "namespace", "subject"),
     per_object=False,
 )
-COMMON_FAMILIES = (STATE, PROGRESS, OBJECTS, IGNORED, LABELS, PROBLEM)
+FOLDED = Family(
+    "folded",
+    "1 while the object raises no alert of its own, since the object that causes its state does.",
+    (*OBJECT_LABELS, "system", "cause_kind", "cause_namespace", "cause_name"),
+    per_object=False,
+)
+DEPENDANTS = Family(
+    "dependants",
+    "Objects in each state that are folded under this one. Its own steps are left out.",
+    (*OBJECT_LABELS, "system", "state"),
+    per_object=False,
+)
+COMMON_FAMILIES = (STATE, PROGRESS, OBJECTS, IGNORED, LABELS, PROBLEM, FOLDED, DEPENDANTS)

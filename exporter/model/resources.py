@@ -64,8 +64,8 @@ class Check:
     # The values of --skip that waive it. Messages suggest the first.
     words: tuple[str, ...]
     needed_by: NeededBy = NeededBy.READERS
-    # Whether it counts as waived where it is forbidden, or the setting that says so.
-    optional: bool | Option[bool] = False
+    # Whether it counts as waived where it is forbidden, or the settings of which any says so.
+    optional: bool | tuple[Option[Any], ...] = False
 
     def is_waived(self, settings: Settings) -> bool:
         return any(word in settings[SKIP] for word in self.words)
@@ -75,7 +75,8 @@ class Check:
         return f"--skip {self.words[0]}" if self.is_waived(settings) else EXCLUDED.flag
 
     def is_optional(self, settings: Settings) -> bool:
-        return self.optional if isinstance(self.optional, bool) else settings[self.optional]
+        optional = self.optional
+        return optional if isinstance(optional, bool) else any(settings[each] for each in optional)
 
 
 class Reducer(Protocol):

@@ -55,6 +55,18 @@ class Reads:
         return [r for r in self.resources if not (r.scope.unless and settings[r.scope.unless])]
 
 
+@dataclass(frozen=True)
+class GateRules:
+    """What `check` does beside the verdict, for an object that it was given by name or manifest."""
+
+    # What to print when it passes.
+    remark: Callable[[Any], str] = lambda _: ""
+    # Why a manifest can never take effect in this object, if that is so.
+    refusal: Callable[[Any], Problem | None] = lambda _: None
+    # Whether one that is deleted during a wait cannot come back.
+    is_deletion_final: Callable[[Any], bool] = lambda _: False
+
+
 @dataclass(frozen=True, eq=False)
 class System:
     name: str
@@ -64,6 +76,7 @@ class System:
     summarize: Callable[[View], Summary] = lambda _: Summary()
     reasons: Reasons = field(default_factory=Reasons)
     troubleshooting: Troubleshooting = field(default_factory=Troubleshooting)
+    gate: GateRules = field(default_factory=GateRules)
 
     def configured(self, settings: Settings, declared: Sequence[Resource[Any]]) -> "System | None":
         """The system to run with these settings, or None for off. Raises SettingsError.

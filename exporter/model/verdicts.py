@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -51,6 +51,32 @@ class Problem(msgspec.Struct, frozen=True, gc=False):
         return msgspec.structs.replace(self, system=system)
 
 
+class Need(NamedTuple):
+    """Another object, of any system, without which this one cannot be well."""
+
+    kind: str
+    group: str
+    namespace: str
+    name: str
+    # Whether this one is only a step of the other, whose alert it then makes no worse.
+    as_step: bool = False
+
+
+class Outage(NamedTuple):
+    """A fault of an operator, under which its objects' statuses cannot be believed."""
+
+    # A clause, such as "Deployment a/b is down".
+    cause: str
+    # The reason of the problem that it is to a gate, and that problem's alert.
+    reason: str = "StatusFrozen"
+    alert: str = "ConvergenceControllerDown"
+    # What it means for one object, whose name takes the place of the braces.
+    effect: str = "the status of {} may be frozen"
+
+    def describe(self, subject: str) -> str:
+        return f"{self.effect.format(subject)}: {self.cause}"
+
+
 class Judgement(msgspec.Struct, frozen=True, gc=False):
     verdict: Verdict
     samples: Sequence[Sample] = ()
@@ -66,6 +92,10 @@ class Judgement(msgspec.Struct, frozen=True, gc=False):
     final: bool | None = None
     # What someone who asks about it should know, though it fails nothing.
     warning: str = ""
+    # What may explain a verdict that is not converged. The first that is not well counts.
+    needs: Sequence[Need] = ()
+    # The alert whose runbook is about it, where the system's `Reasons` cannot tell.
+    runbook: str = ""
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -74,8 +104,8 @@ class Summary(msgspec.Struct, frozen=True):
     samples: Sequence[Sample] = ()
     warnings: Sequence[str] = ()
     problems: Sequence[Problem] = ()
-    # Namespace -> why nothing writes the statuses there, as a clause. "" is any other namespace.
-    dead_controllers: Mapping[str, str] = {}
+    # By namespace, with "" for any other. None is for one that has a running operator of its own.
+    outages: Mapping[str, Outage | None] = {}
     # For a resource that anyone can label as the operator's: the namespaces in which it counts.
     own_namespaces: Mapping[Resource[Any], Collection[str]] = {}
     # The roles of each replica that judgements name.

@@ -22,6 +22,10 @@ class View(Protocol):
     @property
     def settings(self) -> Settings: ...
 
+    @property
+    def is_dated(self) -> bool:
+        """False for saved files with no time of their own, whose objects may be long outdated."""
+
     def served(self, resource: Resource[Any]) -> bool:
         """False only when discovery has shown that the cluster has no such resource."""
 

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from exporter.model import Command, Object, Problem, State, Verdict, kubectl
+from exporter.model import Command, Object, Outage, Problem, State, Verdict, kubectl
 from exporter.model.health import Health
 from exporter.model.shapes import rfc3339
+from exporter.store.causes import Cause
 from exporter.util.text import encodable, percent
 
+_CAUSE_FIELDS = ("kind", "namespace", "name")
 _RANK = {state: rank for rank, state in enumerate(State)}
 
 
@@ -31,8 +33,7 @@ class JudgedObject(NamedTuple):
     ignored: bool = False
     # Those of something that it stands for, as a run does for its backup target.
     problems: Sequence[Problem] = ()
-    # Why nothing writes its status, as a clause, or "".
-    dead_controller: str = ""
+    outage: Outage | None = None
     # The fields that were read of it.
     subject: Object = Object()
     # The labels that --object-label chose.
@@ -45,6 +46,9 @@ class JudgedObject(NamedTuple):
     warning: str = ""
     # The kubeconfig's context, where `check` was given one.
     context: str | None = None
+    # The farthest object that it needs, and that is not well.
+    cause: Cause | None = None
+    runbook: str = ""
 
     @property
     def path(self) -> str:
@@ -111,6 +115,7 @@ class Answer:
                 "labels": row.labels,
                 "replicas": row.replicas,
                 "context": row.context,
+                "cause": row.cause and dict(zip(_CAUSE_FIELDS, row.cause[1:], strict=True)),
             }
             for row in self.rows
         ]

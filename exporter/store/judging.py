@@ -131,31 +131,35 @@ class Judge:
             if value is None or family.carries_object_labels:
                 continue
             (merging if family.merge else plain).append(each)
-        lines: Lines = {}
         ignored = (
             subject.ignores(verdict.reason) if judgement.ignored is None else judgement.ignored
         )
-        if not judgement.superseded:
-            merging.append((OBJECTS, 1, (system, kind_label, verdict.state)))
-            own: list[Sample] = [
-                (STATE, 1, (system, verdict.state, verdict.reason)),
-                (PROGRESS, verdict.progress, (system,)),
-                (IGNORED, 1 if ignored else None, (system,)),
-                *plain,
+        own: list[Sample] = [
+            (STATE, 1, (system, verdict.state, verdict.reason)),
+            (PROGRESS, verdict.progress, (system,)),
+            (IGNORED, 1 if ignored else None, (system,)),
+            *plain,
+        ]
+        if keys := self._object_labels:
+            values = [(metadata.labels or {}).get(key, "") for key in keys]
+            own += [
+                as_exported(family, keys)(value, *labels, *values)
+                for family, value, labels in (LABELS(1, system), *judgement.samples)
+                if family.carries_object_labels
             ]
-            if keys := self._object_labels:
-                values = [(metadata.labels or {}).get(key, "") for key in keys]
-                own += [
-                    as_exported(family, keys)(value, *labels, *values)
-                    for family, value, labels in (LABELS(1, system), *judgement.samples)
-                    if family.carries_object_labels
-                ]
-            lines = render(own, (kind_label, metadata.namespace, metadata.name))
+        if judgement.superseded:  # It may still speak for something else, such as its target.
+            own = [each for each in own if not each[0].per_object]
+        else:
+            merging.append((OBJECTS, 1, (system, kind_label, verdict.state)))
+        lines = render(own, (kind_label, metadata.namespace, metadata.name)) if own else {}
         if len(verdict.detail) > limits.DETAIL_CHARACTERS:
             detail = clipped(verdict.detail, limits.DETAIL_CHARACTERS)
             verdict = msgspec.structs.replace(verdict, detail=detail)
         samples = _MERGING[tuple(merging)]
-        kept = msgspec.structs.replace(judgement, verdict=verdict, samples=samples, ignored=ignored)
+        needs = () if judgement.superseded or verdict.state is State.CONVERGED else judgement.needs
+        kept = msgspec.structs.replace(
+            judgement, verdict=verdict, samples=samples, ignored=ignored, needs=needs
+        )
         return kept, lines
 
     def _log_once(self, error: Exception, subject: str) -> None:

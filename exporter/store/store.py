@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from exporter.exposition.blocks import Block, compress
-from exporter.exposition.lines import header, render
+from exporter.exposition.lines import header, render_many
 from exporter.model import (
     DryRun,
     DryRunPlan,
@@ -25,6 +25,7 @@ from exporter.model.families import COMMON_FAMILIES, PROBLEM
 from exporter.model.resources import Demand, Stream
 from exporter.model.system import UnmetKinds
 from exporter.store.answer import Answer, JudgedObject
+from exporter.store.causes import Causes, Standing
 from exporter.store.feed import Feed
 from exporter.store.history import Change, History, Transition, Unlogged
 from exporter.store.judging import as_exported
@@ -63,6 +64,7 @@ class Store:
         self._unlogged = Unlogged()
         self._unmet_kinds = UnmetKinds()
         self._own_revision = 0
+        self._cached_causes: tuple[int, Causes] | None = None
 
     def set_streams(
         self,
@@ -95,6 +97,11 @@ class Store:
     def set_time(self, seconds: float) -> None:
         """Judge as of this time and not by the clock, as for a dump."""
         self._fixed_time = seconds
+
+    def mark_undated(self) -> None:
+        """For saved files that do not say when they were made. Call it before they are loaded."""
+        for store in self._stores.values():
+            store.mark_undated()
 
     def keep_history(self) -> None:
         """Remember each object's changes of state from now on."""
@@ -137,9 +144,10 @@ class Store:
         with self._lock:
             stores = self._refreshed()
             parts = [store.exposition.blocks() for store in stores]
-            problems = self._problems(stores)
+            problems, causes = self._problems(stores), self._causes(stores)
         samples = [PROBLEM(1, p.system, p.reason, p.namespace, p.subject) for p in problems]
-        parts.append({family: [compress(text)] for family, text in render(samples).items()})
+        texts = render_many([*samples, *causes.samples()])
+        parts.append({family: [compress(text)] for family, text in texts.items()})
         blocks = []
         for family, heading in self._headers.items():
             if lines := [block for part in parts for block in part.get(family, ())]:
@@ -152,7 +160,8 @@ class Store:
             stores, revision = self._refreshed(), self.revision
             if (cached := self._cached_answer) and cached[0] == revision:
                 return cached[1]
-            rows = [row for store in stores for row in store.rows()]
+            causes = self._causes(stores).farthest
+            rows = [row for store in stores for row in store.rows(causes)]
             warnings = [warning for store in stores for warning in store.summary.warnings]
             warnings += self._unmet_kinds.warnings
             problems = self._problems(stores)
@@ -207,7 +216,7 @@ class Store:
             return table.objects.get(key) if table else None
 
     def runbook(self, row: JudgedObject) -> str:
-        return self.system_named(row.system).reasons.runbook(row.kind, row.verdict)
+        return row.runbook or self.system_named(row.system).reasons.runbook(row.kind, row.verdict)
 
     def keywords(self, row: JudgedObject) -> str:
         return self._stores[self.system_named(row.system)].keywords(row.subject)
@@ -216,6 +225,15 @@ class Store:
         key = (row.api_kind, row.group, row.namespace, row.name)
         with self._lock:
             return self._stores[self.system_named(row.system)].changes(key)
+
+    def _causes(self, stores: list[SystemStore]) -> Causes:
+        def find(key: Key) -> Standing | None:
+            return next(filter(None, (store.standing(key) for store in stores)), None)
+
+        if not self._cached_causes or self._cached_causes[0] != self.revision:
+            needing = dict(each for store in stores for each in store.needing())
+            self._cached_causes = self.revision, Causes(needing, find)
+        return self._cached_causes[1]
 
     def _problems(self, stores: list[SystemStore]) -> list[Problem]:
         problems = [*self._unmet_kinds.problems, *(p for each in stores for p in each.problems())]

@@ -1,7 +1,7 @@
 """One system's feeds, objects and verdicts. A verdict is made at the next read after a change."""
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from exporter.exposition.lines import Lines
@@ -24,6 +24,7 @@ from exporter.model.discovery import ServedResources
 from exporter.model.families import OBJECTS
 from exporter.model.resources import Demand, Stream, Unread
 from exporter.store.answer import JudgedObject
+from exporter.store.causes import Cause, Standing
 from exporter.store.feed import Feed
 from exporter.store.history import Change, History
 from exporter.store.judging import Judge, is_needed_by_all
@@ -76,8 +77,9 @@ class SystemStore:
         self._view = TrackingView(self.tables, settings)
         self._view.dirty.add(_SUMMARY)
         self._judge = Judge(system, self._view, object_labels)
-        # By the first two parts of a key: the kind and its group.
-        self._kinds: dict[tuple[str, str], _JudgedKind] = {}
+        # By the first two parts of a key: the kind and its group. Selectors may divide a kind.
+        self._kinds: dict[tuple[str, str], list[_JudgedKind]] = {}
+        self._needing: set[Key] = set()
         self._judgements: dict[Key, Judgement] = {}
         self._problems: dict[Key, Sequence[Problem]] = {}
         self._on_demand: dict[Key, Any] = {}
@@ -99,13 +101,15 @@ class SystemStore:
                 feed = self.feeds[stream] = Feed(self, stream, label)
                 self._set_state(feed, listed=False, unread=Unread.NEVER_LISTED)
                 self._unsynced.add(feed)
-        self._kinds = {
-            (stream.kind, stream.resource.group): _JudgedKind(
-                stream.resource, feed.kind_label, qualified(stream.plural, stream.resource.group)
-            )
-            for stream, feed in self.feeds.items()
-            if stream.resource in self.system.reads.judged
-        }
+        self._kinds = {}
+        for stream, feed in self.feeds.items():
+            resource = stream.resource
+            if resource in self.system.reads.judged:
+                kind = _JudgedKind(
+                    resource, feed.kind_label, qualified(stream.plural, resource.group)
+                )
+                known = self._kinds.setdefault((stream.kind, resource.group), [])
+                known += [] if kind in known else [kind]
         unserved = set(unserved)
         for resource, table in self.tables.items():
             if table.served == (resource in unserved):
@@ -132,7 +136,7 @@ class SystemStore:
         self._view.invalidate(topics)
         if resource not in self.system.reads.judged:
             return
-        if new:
+        if new or self._judged_as(key):
             self._view.dirty.add(key)
         else:
             self._view.dirty.discard(key)
@@ -190,11 +194,22 @@ class SystemStore:
         judgement = self._judgements.get(key)
         return self.history.of(key, judgement.verdict) if self.history and judgement else ()
 
-    def rows(self) -> Iterator[JudgedObject]:
-        dead = self.summary.dead_controllers
+    def mark_undated(self) -> None:
+        self._view.is_dated = False
+
+    def standing(self, key: Key) -> Standing | None:
+        if judgement := self._judgements.get(key):
+            return Cause(self.system.name, self._kinds[key[:2]][0].label, *key[2:]), judgement
+        return None
+
+    def needing(self) -> Iterator[Standing]:
+        return filter(None, map(self.standing, self._needing))
+
+    def rows(self, causes: Mapping[Cause, Cause]) -> Iterator[JudgedObject]:
+        outages, system = self.summary.outages, self.system.name
         for key, judgement in self._judgements.items():
             kind, group, namespace, name = key
-            judged = self._kinds[kind, group]
+            judged = self._judged_as(key)[0]
             is_workload = is_needed_by_all(judged.resource)
             subject = self.tables[judged.resource].objects[key]
             labels = subject.metadata.labels or {}
@@ -213,14 +228,20 @@ class SystemStore:
                 api_kind=kind,
                 ignored=bool(judgement.ignored),
                 problems=judgement.problems,
-                dead_controller="" if is_workload else dead.get(namespace, dead.get("", "")),
+                outage=None if is_workload else outages.get(namespace, outages.get("")),
                 subject=subject,
                 labels={each: labels[each] for each in self._object_labels if each in labels},
                 since=since,
                 since_at_least=at_least,
                 final=is_final if judgement.final is None else judgement.final,
                 warning=judgement.warning,
+                runbook=judgement.runbook,
+                cause=causes.get(Cause(system, judged.label, namespace, name)) if causes else None,
             )
+
+    def _judged_as(self, key: Key) -> list[_JudgedKind]:
+        """Those that hold the object. If its labels fit several, the first judges it."""
+        return [k for k in self._kinds.get(key[:2], ()) if key in self.tables[k.resource].objects]
 
     def _since(self, key: Key, subject: Object, verdict: Verdict) -> tuple[int | None, bool]:
         own = None
@@ -278,7 +299,7 @@ class SystemStore:
         self.exposition.set_lines(_SUMMARY, lines)
 
     def _refresh_object(self, key: Key) -> None:
-        resource, label, _ = self._kinds[key[:2]]
+        resource, label, _ = self._judged_as(key)[0]
         subject = self.tables[resource].objects[key]
         rendered = self._view.track(key, self._judge.judge, resource, label, subject)
         judgement, lines = rendered or (None, {})
@@ -295,6 +316,10 @@ class SystemStore:
             self._judgements[key] = judgement
         elif self.history:
             self.history.forget(key)
+        if judgement and judgement.needs:
+            self._needing.add(key)
+        else:
+            self._needing.discard(key)
         if self._problems or (judgement and judgement.problems):
             _set_or_remove(self._problems, key, judgement.problems if judgement else None)
         old, new = earlier.samples if earlier else (), judgement.samples if judgement else ()

@@ -35,6 +35,7 @@ class TrackingView:
 
     def __init__(self, tables: Mapping[Resource[Any], Table], settings: Settings) -> None:
         self.settings = settings
+        self.is_dated = True
         self.dirty: set[Key] = set()
         # What the running reader asked for and its checks lack, also through shared values.
         self.missed_reads = _NO_MISSED_READS

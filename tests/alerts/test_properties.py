@@ -49,7 +49,7 @@ AUDITED = edit(gk.HELD, {"status.auditTimestamp": make.timestamp(DAY)})
 WELL = [AUDITED, gk.MUTATOR, *gk.FLEET, seldon.WELL, seldon.ONLY_A, mco.SETTLED, mco.FULL]
 SHORT = [edit(gk.SHORT, {"status.auditTimestamp": make.timestamp(DAY)}), *gk.FLEET]
 NO_OPERATOR = replace(HEALTHY, watches=[watch_of("seldon", "deployments", up=False)])
-FAULTS_OF_NO_OBJECT = "status-pod-down|deleted-still-denies|bound.*, webhook"
+FAULTS_OF_NO_OBJECT = "status-pod-down|deleted-still-denies|bound.*, webhook|webhook-absent"
 WEBHOOK_ALERTS = {
     "NoReadyReplicas": "GatekeeperWebhookDown",
     "WebhookUnregistered": "GatekeeperWebhookUnregistered",
@@ -70,9 +70,16 @@ def is_excused(row):
     return not row.needs_attention or row.ignored or row.verdict.reason == "Paused" or never_written
 
 
+def is_folded(row, series):
+    identity = {("kind", row.kind), ("name", row.name)}
+    return any(name == "convergence_folded" and identity <= labels for name, labels in series)
+
+
 def speaking_for(row, series):
     """The labels of each alert that would count as naming the object."""
     identity = {"kind": row.kind, "namespace": row.namespace, "name": row.name}
+    if is_folded(row, series):
+        return [dict(zip(("kind", "namespace", "name"), row.cause[1:], strict=True))]
     has_webhooks = any(("role", "webhook") in labels for _, labels in series)
     if "no audit pod is Ready" in row.verdict.detail:
         return [{"alertname": "GatekeeperAuditDown"}]
@@ -95,14 +102,17 @@ def test_whatever_stays_unconverged_is_named_and_nothing_else_is(system, tmp_pat
 def assert_each_is_named(stores, minutes, tmp_path):
     inputs, checks = [], []
     for cluster, store in stores:
-        store.set_time(0)  # It is promtool's time, at which no backup is overdue.
+        if store.now != int(store.now):  # It has no time of its own, so it runs on the clock.
+            store.set_time(0)  # It is promtool's time, at which no backup is overdue.
         series, rows = served(store), store.answer().rows
         inputs += timeline((minutes + 1, series), cluster=cluster)
         for row in rows:
-            if is_excused(row):
-                named = ever_fired(minutes, cluster=cluster, kind=row.kind, name=row.name)
+            if is_excused(row) or is_folded(row, series):
+                named = ever_fired(
+                    minutes, cluster=cluster, kind=row.kind, namespace=row.namespace, name=row.name
+                )
                 checks.append(expect(named, minutes))
-            else:
+            if not is_excused(row):
                 ways = [
                     ever_fired(minutes, cluster=cluster, **w) for w in speaking_for(row, series)
                 ]
@@ -220,6 +230,18 @@ def test_one_cause_is_one_alert_and_an_accepted_finding_is_none(tmp_path):
             served([controllers.operator(0), seldon.WELL]),
             "ConvergenceControllerDown",
         ),
+        "dead Server": (
+            served(
+                [
+                    seldon.SHORT_SERVER,
+                    seldon.server_set(0),
+                    seldon.on_server(seldon.WELL),
+                    seldon.ONLY_A,
+                ]
+            ),
+            "SeldonServerNotReady",
+        ),
+        "dead Envoy": (served([controllers.ENVOY_DOWN, seldon.WELL]), "SeldonEnvoyDown"),
         "a check cannot run": (served(unchecked, NO_OPERATOR), "ConvergenceWatchDown"),
         "remote-cluster mode": (served(unreported), "ConvergenceStatusUnknown"),
         "accepted lag": (served([ignoring(gk.SHORT, "UnderEnforced"), *gk.FLEET]),),

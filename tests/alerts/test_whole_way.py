@@ -13,6 +13,9 @@ from tools.rig.monitoring import Alertmanager, Prometheus, Receiver, job
 from tools.rig.process import direct_session, eventually, free_port
 from tools.setup import ROOT
 
+# The probe is forbidden here, which raises an `info` alert that is sent to nobody.
+GATEKEEPERS_ALERTS = 'v2/alerts?filter=severity!="info"'
+
 
 def test_one_stuck_replica_with_200_policies_is_one_notification_and_hides_no_other(
     cluster, kubeconfig, serve, tmp_path
@@ -43,7 +46,7 @@ def test_one_stuck_replica_with_200_policies_is_one_notification_and_hides_no_ot
 
             cluster.create(newcomer)
             eventually(lambda: receiver.notifications, seconds=90)
-            eventually(lambda: len(alertmanager.api("v2/alerts")) == 201)
+            eventually(lambda: len(alertmanager.api(GATEKEEPERS_ALERTS)) == 201)
             time.sleep(6)  # past group_wait, when the 200 would have been sent
             (firing,) = receiver.notifications
             (alert,) = firing["alerts"]
@@ -54,7 +57,7 @@ def test_one_stuck_replica_with_200_policies_is_one_notification_and_hides_no_ot
             for policy in policies(EVERYONE):
                 cluster.set_status(policy)
             eventually(lambda: len(receiver.notifications) > 1, seconds=90)
-            eventually(lambda: not alertmanager.api("v2/alerts"))
+            eventually(lambda: not alertmanager.api(GATEKEEPERS_ALERTS))
             assert [each["status"] for each in receiver.notifications] == ["firing", "resolved"]
 
             # The replica explains what it alone lacks, and not a policy that nobody has loaded.

@@ -80,14 +80,15 @@ def test_json_fields(saved):
                 "labels": {},
                 "replicas": None,
                 "context": None,
+                "cause": None,
             }
         ],
         "problems": [],
         "notCovered": [],
         "warnings": [
             "Seldon Core 2: the dump does not show deployments.apps, statefulsets.apps, so these "
-            "checks were skipped: whether its operator runs. `convergence-exporter dump` saves "
-            "everything"
+            "checks were skipped: whether its operator runs; whether Envoy runs; whether the "
+            "Servers' pods run. `convergence-exporter dump` saves everything"
         ],
     }
 

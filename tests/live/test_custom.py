@@ -72,8 +72,7 @@ def test_check_finds_a_kind_that_it_was_not_told_of(cluster, install, kubeconfig
     assert "1 of 2 objects converged" in check("certificates").stdout
     assert "did you mean certificates.cert-manager.io?" in check("certifcates/web").stderr
     manifest = json.dumps(edit(custom.READY, {"metadata.name": "old"}))
-    assert "not judged: Certificate.cert-manager.io" in check("-m-", input=manifest).stderr
-    assert "NotReady" in check("-m-", "--kind=*.cert-manager.io", input=manifest).stdout
+    assert "NotReady" in check("-m-", input=manifest).stdout
 
 
 def test_a_dump_gives_the_clusters_verdicts_by_a_rule(cluster, install, kubeconfig, tmp_path):

@@ -10,7 +10,7 @@ import yaml
 from exporter.demo import objects as make
 from tests.cli.in_process import invoke
 from tests.support import edit
-from tests.tables import controllers, core
+from tests.tables import controllers, core, kanister, kudo, seldon
 from tools.rig.crds import crd
 from tools.rig.exporter import COMMAND
 from tools.rig.process import clean_environment, eventually
@@ -298,3 +298,67 @@ def test_the_helm_hook_of_the_docs_waits_for_its_chart(cluster, helm, kubeconfig
     *words, _ = hooks["Job"]["spec"]["template"]["spec"]["containers"][0]["args"]
     result = invoke(*words, mounted, "--kubeconfig", kubeconfig)
     assert result.stdout.endswith("2 of 2 objects converged\n")
+
+
+def test_a_servers_edit_holds_the_gate_until_its_pods_have_it(cluster, waiting):
+    rolling = seldon.server_set(2, **{"status.updatedReplicas": 0})
+    cluster.replay([seldon.SERVER, rolling, controllers.operator(2)])
+    process, shows = waiting([seldon.SERVER])
+    shows("Server/s in ml is progressing (RollingOut)")
+    cluster.set_status(seldon.server_set(2))
+    assert process.wait(30) == 0
+
+
+def test_a_model_behind_a_dead_envoy_or_an_unread_server_does_not_pass(cluster, gate):
+    model = seldon.on_server(seldon.WELL)
+    cluster.replay(
+        [
+            model,
+            seldon.SERVER,
+            seldon.server_set(2),
+            controllers.operator(2),
+            controllers.ENVOY_DOWN,
+        ]
+    )
+    assert "no request to Model/a is answered" in gate([model]).stderr
+    cluster.grant("reader", [("mlops.seldon.io", "*")])
+    assert "NotChecked" in gate([model]).stdout
+    assert gate([model], "--skip=statefulsets").returncode == 0
+
+
+def test_a_run_that_is_applied_again_ends_the_wait_at_once(cluster, kubectl, gate):
+    manifest = {
+        "apiVersion": "cr.kanister.io/v1alpha1",
+        "kind": "ActionSet",
+        "metadata": {"name": "r", "namespace": "k"},
+        "spec": kanister.DONE["spec"],
+    }
+    cluster.replay([kanister.OPERATOR, make.action_set("k/other", "x", 0, 4)])
+    kubectl("apply", "-f-", input=json.dumps(manifest))
+    cluster.request("PATCH", cluster.path(manifest), {"status": kanister.DONE["status"]})
+    passed = gate([manifest], "--wait=30s")
+    assert (passed.returncode, "ActionSet/r passes on its run of 20" in passed.stderr) == (0, True)
+    assert "SpecDiffers" in gate([edit(manifest, {"spec.actions.0.object.name": "other"})]).stdout
+
+    time.sleep(1.1)  # The times of managedFields count in seconds.
+    again = edit(manifest, {"spec.actions.0.options": {"db": "b"}})
+    kubectl("apply", "-f-", input=json.dumps(again))
+    assert (
+        "stopped waiting, since ActionSet/r was applied again" in gate([again], "--wait=4m").stderr
+    )
+
+
+def test_fail_fast_stops_when_a_run_is_deleted(cluster, waiting):
+    cluster.replay([kanister.OPERATOR, kanister.RUNNING])
+    process, shows = waiting([kanister.RUNNING], "--fail-fast")
+    shows("ActionSet/r in k is progressing")
+    cluster.delete(kanister.RUNNING)
+    shows("stopped waiting, since ActionSet/r in k was deleted")
+    assert process.wait(30) == 1
+
+
+def test_fail_fast_waits_while_a_plan_that_may_mend_a_fatal_one_runs(cluster, gate):
+    mending = kudo.instance("tune", deploy=kudo.fatal(1), tune=kudo.plan(1, at=2))
+    cluster.replay([mending, controllers.manager(1)])
+    result = gate([mending], "--wait=3s", "--fail-fast")
+    assert ("RolloutFailed" in result.stdout, "timed out" in result.stderr) == (True, True)

@@ -85,7 +85,7 @@ def test_old_runs_add_no_series_and_a_new_run_leaves_other_targets_alone():
 
 def test_wide_objects_cost_their_size_and_not_its_square(monkeypatch):
     decided = []
-    for module, name in ((targets, "decide"), (composites, "decide_model")):
+    for module, name in ((targets, "outcomes"), (composites, "assess_model")):
         real = getattr(module, name)
         monkeypatch.setattr(
             module, name, lambda *given, real=real: decided.append(1) or real(*given)
@@ -112,12 +112,13 @@ def test_a_verdict_function_that_raises_costs_one_object_and_one_log_record(capl
 
 
 def test_a_system_shows_nothing_until_each_resource_was_listed_or_failed():
-    items = [HELD, *gatekeeper_fleet(), make.model("ml/a", 1, 1)]
+    items = [HELD, *gatekeeper_fleet(), make.instance("data/a")]
     fed = Fed(items, listed=False)
     fed.relist(items, [kind for kind in fed.feeds if kind != ("", "Pod")])
     assert scrape(fed.store).labels("state", "name") == ["a"]
     assert not fed.store.has_synced
-    fed.feeds["", "Pod"][0].fail()
+    for feed in fed.feeds["", "Pod"]:
+        feed.fail()
     assert verdict_of(fed.store, "p").reason == "ReplicasUnreadable"
     assert fed.store.has_synced
 

@@ -10,6 +10,7 @@ DOWN, RUNNING = "failed ControllerDown", "converged ControllerRunning"
 GATEKEEPER = make.workload(
     "Deployment", "gatekeeper-system/webhook", "gatekeeper.sh/operation=webhook"
 )
+ENVOY_DOWN = make.workload("Deployment", "ml/envoy", "app.kubernetes.io/name=seldon-envoy", 0)
 INSTANCE = kudo.instance(deploy=make.plan({"p": ["s"]}, 1))
 
 
@@ -56,6 +57,7 @@ CASES = [
     Case("one short", "progressing PodsUnavailable", 0.5, operator(1), seldon.WELL),
     Case("running", RUNNING, 1, operator(2), seldon.WELL),
     Case("Seldon's scheduler", DOWN, 0, scheduler(0), seldon.WELL),
+    Case("Seldon's Envoy", DOWN, 0, ENVOY_DOWN, operator(2), seldon.WELL, says="no request"),
     Case("KUDO's manager", DOWN, 0, manager(0), INSTANCE),
     Case("with ready replicas alone", RUNNING, 1, edit(manager(1), {"status.availableReplicas": GONE}), INSTANCE),
     Case("Kanister's operator", DOWN, 0, make.workload("Deployment", "k/operator", "app=kanister-operator", 0), kanister.DONE),

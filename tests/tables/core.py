@@ -103,6 +103,7 @@ def case(about, expected, progress, subject, *others, says="", index=LISTED):
 
 autoscaler = conditioned("autoscaling/v2", "HorizontalPodAutoscaler", "shop/scaler")
 definition = conditioned("apiextensions.k8s.io/v1", "CustomResourceDefinition", "as.a.io")
+runtime = conditioned("mlops.seldon.io/v1alpha1", "SeldonRuntime", "ml/r")
 api_service = conditioned("apiregistration.k8s.io/v1", "APIService", "v1.a.io")
 
 HALF, NONE = (workload("Deployment", available, **{REVISION: "2"}) for available in (1, 0))
@@ -183,5 +184,9 @@ CASES = [
     case("down", "failed Unavailable", 0, api_service(("Available", False))),
     case("up", "converged Available", 1, api_service(("Available",))),
     case("new", "progressing NoStatus", None, api_service()),
+    case("no conditions", "progressing NoStatus", None, runtime()),
+    case("a component is down", SHORT, None, runtime(("EnvoyReady", False))),
+    case("a component is disabled", "converged Available", 1, runtime(("EnvoyReady",), ("Ready", "Unknown"))),
+    case("exists", "converged Exists", 1, make.kube("mlops.seldon.io/v1alpha1", "ServerConfig", "ml/c")),
     case("exists", "converged Exists", 1, make.kube("batch/v1", "CronJob", "shop/nightly")),
 ]

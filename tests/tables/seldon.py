@@ -1,6 +1,7 @@
 from exporter.demo import objects as make
 from exporter.demo.objects import condition
 from tests.support import GONE, edit
+from tests.tables import core
 from tests.tables.case import Case
 
 DELETING = {"metadata.deletionTimestamp": make.timestamp(0)}
@@ -30,6 +31,31 @@ def experiment(*conditions, names="ab", **spec):
     spec["candidates"] = [{"name": name} for name in names]
     return make.seldon("Experiment", "ml/e", spec, *conditions)
 
+
+def server_set(ready, desired=2, **changes):
+    made = make.workload(
+        "StatefulSet", "ml/s", "app.kubernetes.io/name=seldon-server", ready, desired
+    )
+    return edit(made, changes)
+
+
+def on_server(item, generation=1):
+    return edit(item, {"status.selector": "server=s", "metadata.generation": generation})
+
+
+def at(seconds, *said):
+    return condition(*said) | {"lastTransitionTime": make.timestamp(seconds)}
+
+
+SERVER = server(condition(NEW))
+SHORT_SERVER = server(condition(NEW, False, "StatefulSet replicas does not match desired replicas"))
+OVERFULL = edit(SERVER, {"status.loadedModels": 2})
+NO_IMAGE = edit(
+    core.pod("ImagePullBackOff", server_set(0)),
+    {"metadata.namespace": "ml", "metadata.labels": {"seldon-server-name": "s"}},
+)
+BAD_LIMITS = model(2, 2, "ModelFailed", "scaling spec is invalid")
+INACTIVE = condition("ExperimentReady", False)
 
 # fmt: off
 CASES = [
@@ -69,8 +95,25 @@ CASES = [
          edit(model(1, 2), {"status.replicas": 1, "status.availableReplicas": GONE, "spec.minReplicas": 1})),
     Case("spec raised", "progressing StatusStale", 0.5, edit(model(1, 2), {"status.replicas": 1})),
     Case("spec lowered", "progressing StatusStale", 1, model(3, 2)),
+    Case("created at zero", "converged ScaledToZero", 1, edit(model(0, 0), {"status": GONE})),
+    Case("created at zero, and a restart", "converged ScaledToZero", 1, model(0, 0, "ModelStateUnknown")),
+    Case("at zero with a minimum", "progressing NoStatus", 1, edit(model(0, 0), {"status": GONE, "spec.minReplicas": 1})),
+    Case("limits mended", "converged Available", 1, BAD_LIMITS),
+    Case("limits still broken", "degraded ModelFailed", 1, edit(BAD_LIMITS, {"spec.minReplicas": 3})),
+    Case("the old version serves", "degraded UpdateFailed", 0, on_server(DEAD, 2), OVERFULL, says="earlier version"),
+    Case("the surplus is counted", "failed ModelFailed", 0, on_server(DEAD, 2), OVERFULL, on_server(WELL)),
+    Case("never edited", "failed ModelFailed", 0, on_server(DEAD), OVERFULL),
+    Case("one pod is dead", "degraded ServerNotReady", 0.5, on_server(WELL), SHORT_SERVER, server_set(1)),
+    Case("every pod is dead", "failed ServerNotReady", 0, on_server(WELL), SHORT_SERVER, server_set(0)),
+    Case("enough pods are left", "converged Available", 1, on_server(model(1, 1)), SHORT_SERVER, server_set(1)),
+    Case("a namesake elsewhere", "converged Available", 1, on_server(WELL), server_set(2), server_set(0, **{"metadata.namespace": "x"})),
 
     Case("no conditions", "progressing NoStatus", None, server()),
+    Case("scaled, and its StatefulSet is not", "progressing StatusStale", None, SERVER, server_set(1, 1)),
+    Case("an edit rolls out", "progressing RollingOut", 0, SERVER, server_set(2, **{"status.updatedReplicas": 0})),
+    Case("a pod starts", "progressing PodsUnavailable", 0.5, SHORT_SERVER, server_set(1)),
+    Case("an image cannot be pulled", "failed ImagePull", 0, SHORT_SERVER, server_set(0), NO_IMAGE, says="pod web-1"),
+    Case("rolled out", "converged Ready", 1, SERVER, server_set(2)),
     Case("only Ready", "unknown Unreadable", None, server(condition("Ready"))),
     Case("neither True nor False", "unknown Unreadable", None, server(condition(NEW, "Unknown"))),
     Case("wrong type", "unknown Unreadable", None, server(condition(NEW), replicas="2")),
@@ -97,7 +140,14 @@ CASES = [
     Case("step failed", "failed MemberFailed", 0, STALLED, WELL, DEAD),
     Case("all candidates failed", "failed MemberFailed", 0, experiment(ACTIVE, UNREADY), DEAD, DEAD_TOO),
     Case("one candidate failed", "degraded MemberFailed", 0, experiment(ACTIVE, UNREADY), WELL, DEAD),
-    Case("old version answers", "degraded MemberFailed", 0, CHAIN, WELL, DEAD),
+    Case("ModelsReady stays True", "failed MemberFailed", 0, CHAIN, WELL, DEAD),
+    Case("old version answers", "degraded MemberDegraded", 0, CHAIN, WELL, on_server(DEAD, 2), OVERFULL),
+    Case("never accepted", "failed SubmitError", 0, experiment(UNSUBMITTED | {"reason": "FailedPrecondition"}, names="a"), WELL),
+    Case("an edit was refused", "degraded SubmitError", 1, experiment(at(9, "ModelReady", False), at(5, "ExperimentReady"), names="a"), WELL),
+    Case("a later edit was accepted", "converged Ready", 1, experiment(at(5, "ModelReady", False), at(9, "ExperimentReady"), names="a"), WELL),
+    Case("refused again", "degraded SubmitError", 1, experiment(at(5, "ModelReady", False), at(9, "ExperimentReady"), names="a", default="x"), WELL),
+    Case("first candidate missing", "failed NoRoute", 0, experiment(INACTIVE, names="xa"), WELL),
+    Case("later candidate missing", "degraded MemberMissing", 0, experiment(INACTIVE, names="ax"), WELL),
     Case("step at half", "degraded MemberDegraded", 0.5, CHAIN, WELL, HALF),
     Case("mirror at half", "degraded MemberDegraded", 0.5,
          experiment(ACTIVE, names="a", mirror={"name": "b"}), WELL, HALF),

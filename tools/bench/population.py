@@ -58,11 +58,18 @@ class Population:
                 ("MachineConfigNode", "mco/rolling-update", 1),
             )
         }
+        recorded = json.loads((ROOT / "tests/cases/kudo-version-deleted/cluster.json").read_text())
+        (workload,) = [each for each in recorded["items"] if each["kind"] == "Deployment"]
+        self._originals["Deployment"] = self._as_stored(workload)
         self._changes = itertools.count()
 
     def grow_to(self, size: int) -> None:
-        """Of each 20: 10 ActionSets, 6 Models, 2 constraints, an Instance and a node."""
+        """Of each 20: 10 ActionSets, 6 Models, 2 constraints, an Instance and a node.
+
+        Each Instance has a Deployment, and ten of them share an OperatorVersion.
+        """
         self.store(item for number in range(self.size, size) for item in self._mixed(number))
+        self.store(map(self._operator_version, range(self.size // 200, size // 200)))
         self.size = size
 
     def add_namespaces(self, count: int) -> None:
@@ -123,8 +130,42 @@ class Population:
             yield self.action_set(number, target=number)
         elif share in (16, 17):
             yield from self.constraint(number)
+        elif share == 18:
+            yield from self._instance(number)
         else:
-            yield self._copy({18: "Instance", 19: "MachineConfigNode"}.get(share, "Model"), number)
+            yield self._copy("MachineConfigNode" if share == 19 else "Model", number)
+
+    def _instance(self, number: int) -> Iterator[Json]:
+        instance, workload = (self._copy(kind, number) for kind in ("Instance", "Deployment"))
+        instance["spec"]["operatorVersion"] = {"name": f"package-{number // 200}"}
+        owner = {"apiVersion": instance["apiVersion"], "kind": "Instance"}
+        owner |= {field: instance["metadata"][field] for field in ("name", "uid")}
+        workload["metadata"] |= {
+            "namespace": instance["metadata"]["namespace"],
+            "ownerReferences": [owner],
+        }
+        yield from (instance, workload)
+
+    def _operator_version(self, number: int) -> Json:
+        """As large as that of KUDO's Kafka, with 160 kB of templates."""
+        namespace = json.loads(self._originals["Instance"])["metadata"]["namespace"]
+        names = [f"template-{each}.yaml" for each in range(32)]
+        spec = {
+            "version": "1.0.0",
+            "plans": {
+                "deploy": {
+                    "phases": [{"name": "main", "steps": [{"name": "all", "tasks": ["all"]}]}]
+                }
+            },
+            "tasks": [{"name": "all", "kind": "Apply", "spec": {"resources": names}}],
+            "parameters": [{"name": f"SETTING_{each}", "default": "1024"} for each in range(200)],
+            "templates": dict.fromkeys(
+                names, "kind: ConfigMap\n" + "  key: {{ .Params.VALUE }}\n" * 185
+            ),
+        }
+        return make.kube(
+            "kudo.dev/v1beta1", "OperatorVersion", f"{namespace}/package-{number}", spec=spec
+        )
 
     def _as_stored(self, item: Json) -> str:
         stored = self.cluster.create(item)

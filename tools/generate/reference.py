@@ -81,11 +81,12 @@ def chart_related_resources() -> str:
 
 
 def _grant(resource: Resource[Any]) -> dict[str, object]:
-    scope = resource.scope
+    scope, optional = resource.scope, resource.check and resource.check.optional
+    is_beyond_roles = isinstance(optional, tuple) and NAMESPACES in optional
     narrowing = {
         "names": list(scope.names),
         "within": scope.within and scope.within.flag,
-        "unless": scope.unless and scope.unless.flag,
+        "unless": scope.unless.flag if scope.unless else is_beyond_roles and NAMESPACES.flag,
         "skip": resource.check and list(resource.check.words),
     }
     grant = {"group": resource.group, "resources": list(resource.kinds.values()) or ["*"]}

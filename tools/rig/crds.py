@@ -70,7 +70,10 @@ CRDS: dict[str, list[Json]] = {
         crd("mlops.seldon.io", "v1alpha1", kind, namespaced=True)
         for kind in ("Model", "Server", "Pipeline", "Experiment")
     ],
-    "kudo": [crd("kudo.dev", "v1beta1", "Instance", namespaced=True)],
+    "kudo": [
+        crd("kudo.dev", "v1beta1", kind, namespaced=True)
+        for kind in ("Instance", "OperatorVersion")
+    ],
     "kanister": [
         crd("cr.kanister.io", "v1alpha1", "ActionSet", namespaced=True, subresource=False)
     ],

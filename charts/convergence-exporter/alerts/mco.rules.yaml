@@ -2,9 +2,9 @@
 groups:
   - name: convergence-mco
     rules:
-      # The progress of each object that is not converged, or 0 if it has none, with the labels of
-      # --object-label. The last part keeps the series while its exporter restarts, so that no
-      # alert's delay starts again.
+      # The progress of each object that is not converged, ignored or folded, or 0 if it has none,
+      # with the labels of --object-label. The last part keeps the series while its exporter
+      # restarts, so that no alert's delay starts again.
       - record: convergence:mco_unconverged:progress
         expr: |
           (
@@ -20,6 +20,7 @@ groups:
               or 0 * group by (cluster, kind, namespace, exported_namespace, name) (convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             unless on (cluster, kind, namespace, exported_namespace, name) convergence_ignored
+            unless on (cluster, kind, namespace, exported_namespace, name) convergence_folded
           )
           or on (cluster, kind, namespace, exported_namespace, name) (
             convergence:mco_unconverged:progress

@@ -4,36 +4,42 @@ import re
 from collections.abc import Iterator
 
 from exporter.kube.controllers import with_controllers
-from exporter.kube.placement import Serves, controller, selector_option
 from exporter.model import (
-    NAMESPACES,
     Family,
+    GateRules,
     Judgement,
+    Object,
     Problem,
     Reads,
     Reasons,
     Sample,
-    Scope,
+    Summary,
     System,
     View,
+    by_namespace,
     judges,
+    seconds,
 )
 from exporter.model.families import total
 from exporter.model.shapes import rfc3339
+from exporter.systems.kanister.dead_runs import verdict_of
+from exporter.systems.kanister.operator import CONTROLLER_SELECTOR, OPERATOR, OPERATOR_PODS
 from exporter.systems.kanister.resources import ACTION_SETS, IGNORED_OPTIONS, ActionSet
 from exporter.systems.kanister.targets import (
     OVERDUE,
     History,
     Target,
-    created,
     is_overdue,
     read_history,
     targets_of,
 )
 from exporter.systems.kanister.troubleshooting import TROUBLESHOOTING
-from exporter.systems.kanister.verdict import decide
 
-COMPLETED = Family("kanister_completed_ratio", "Kanister's own percentCompleted, from 0 to 1.")
+COMPLETED = Family(
+    "kanister_completed_ratio",
+    "Kanister's own percentCompleted, from 0 to 1. Sets that use one function share it, so it can "
+    "run ahead, go back, and end at a half on a good run.",
+)
 CREATED = Family("kanister_created_timestamp_seconds", "When the ActionSet was created.")
 PHASE = Family(
     "kanister_phase_state",
@@ -45,13 +51,13 @@ UNTARGETED = Family(
 )
 FAILING = Family(
     "kanister_target_failing",
-    "1 while the target has a finished run that is neither converged nor superseded, else 0.",
+    "1 while the target has an action that ended badly and was not done again, else 0.",
     Target._fields,
     per_object=False,
 )
 LAST_SUCCESS = Family(
     "kanister_target_last_success_timestamp_seconds",
-    "When the target's newest converged run was created.",
+    "When the run with the target's newest good action began.",
     Target._fields,
     per_object=False,
 )
@@ -87,14 +93,18 @@ _DECIMAL = re.compile(r"[0-9]{1,3}(\.[0-9]+)?")
 
 def judge(run: ActionSet, view: View) -> Judgement:
     histories = {target: view.shared(read_history, target) for target in targets_of(run)}
-    verdict, name = view.once(decide, run), run.metadata.name
+    verdict, name = verdict_of(run, view), run.metadata.name
     superseded = bool(histories) and all(
         h.supersedes(run, verdict.state) for h in histories.values()
     )
     samples = [SUPERSEDED(superseded, run.metadata.namespace)]
-    if superseded:
-        return Judgement(verdict, samples, superseded=True)
-    samples += (CREATED(created(run)), UNTARGETED(None if histories else 1), *_status_samples(run))
+    if not superseded:
+        created = run.metadata.creation_timestamp
+        samples += (
+            CREATED(seconds(created) if created else None),
+            UNTARGETED(None if histories else 1),
+        )
+        samples += _status_samples(run)
     problems = []
     for target, history in histories.items():
         if history.series_owner == name:
@@ -108,7 +118,7 @@ def judge(run: ActionSet, view: View) -> Judgement:
             )
             if overdue:
                 problems.append(_overdue(target, history))
-    return Judgement(verdict, samples, problems=tuple(problems))
+    return Judgement(verdict, samples, superseded, problems=tuple(problems))
 
 
 def _overdue(target: Target, history: History) -> Problem:
@@ -134,19 +144,47 @@ def _status_samples(run: ActionSet) -> Iterator[Sample]:
                 )
 
 
-CONTROLLER_SELECTOR = selector_option("kanister", "app=kanister-operator")
+def _summarize(view: View) -> Summary:
+    """An operator's pods count only in a namespace that has runs."""
+    occupied = view.keys(ACTION_SETS, by_namespace)
+    return Summary(own_namespaces={OPERATOR_PODS: {*occupied}})
+
+
+def _remark(run: Object) -> str:
+    created = run.metadata.creation_timestamp
+    if not (isinstance(run, ActionSet) and created):
+        return ""
+    return f"ActionSet/{run.metadata.name} passes on its run of {rfc3339(seconds(created))}"
+
+
+def _applied_again(run: Object) -> Problem | None:
+    """Its status has no copy of the options, so an edit of those shows only in these times."""
+    if not (
+        isinstance(run, ActionSet) and 0 < run.metadata.status_written < run.metadata.spec_written
+    ):
+        return None
+    subject = f"ActionSet/{run.metadata.name}"
+    detail = f"{subject} was applied again after it ran; give each run a new name"
+    return Problem("AppliedAgain", detail, "KanisterActionFailing", run.metadata.namespace, subject)
+
 
 _REASONS = Reasons(
     runbooks=((".*/progressing/.*", "KanisterActionSetStalled"), (".*", "KanisterActionFailing")),
     final=frozenset(
-        {"PhaseFailed", "DeferPhaseFailed", "SetupFailed", "ActionFailed", "NoActions"}
+        {
+            *("PhaseFailed", "DeferPhaseFailed", "SetupFailed", "ActionFailed", "InvalidSpec"),
+            *("NotPickedUp", "Orphaned", "Abandoned"),
+            *("NoActions", "SpecChanged", "Incomplete", "ArtifactEmpty"),
+        }
     ),
 )
 SYSTEM = with_controllers(
     System(
         name="kanister",
         title="Kanister",
-        reads=Reads(judges(ACTION_SETS, judge), options=(CONTROLLER_SELECTOR, IGNORED_OPTIONS)),
+        reads=Reads(
+            judges(ACTION_SETS, judge), (OPERATOR_PODS,), (CONTROLLER_SELECTOR, IGNORED_OPTIONS)
+        ),
         families=(
             COMPLETED,
             CREATED,
@@ -159,10 +197,10 @@ SYSTEM = with_controllers(
             TARGET_LABELS,
             SUPERSEDED,
         ),
+        summarize=_summarize,
         reasons=_REASONS,
         troubleshooting=TROUBLESHOOTING,
+        gate=GateRules(_remark, _applied_again, lambda run: isinstance(run, ActionSet)),
     ),
-    controller(
-        "Deployment", Scope(NAMESPACES, selector=CONTROLLER_SELECTOR), Serves.DECLARED_NAMESPACE
-    ),
+    OPERATOR,
 )

@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Hashable
+from enum import Enum, auto
 from functools import lru_cache
 from itertools import pairwise
+from math import inf
 from statistics import median
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from exporter.model import State, View, seconds
-from exporter.systems.kanister.resources import ACTION_SETS, IGNORED_OPTIONS, ActionSet, ActionSpec
-from exporter.systems.kanister.verdict import decide
+from exporter.model import State, Verdict, View, by_path
+from exporter.systems.kanister.dead_runs import verdict_of
+from exporter.systems.kanister.resources import (
+    ACTION_SETS,
+    IGNORED_OPTIONS,
+    Action,
+    ActionSet,
+    ActionSpec,
+)
 
 # The actions that are expected to succeed regularly, by name. The alert rules use these too.
 BACKUP, NO_BACKUP = "(?i).*backup.*", "(?i).*(delete|remove|prune|restore).*"
@@ -18,6 +26,7 @@ _OVERDUE_SECONDS = 26 * 3600
 OVERDUE = "BackupOverdue"
 # Enough for a few manual runs not to move the median, and few enough to follow a new schedule.
 _SUCCESSES_FOR_INTERVAL = 8
+_FEW_ACTIONS = 8
 _ENDED_BADLY = (State.DEGRADED, State.FAILED)
 
 
@@ -45,10 +54,10 @@ def _is_backup(action: str) -> bool:
 
 
 class History(NamedTuple):
-    # The one ActionSet that carries the target's series. It is never a superseded one.
+    # The one ActionSet that carries the target's series.
     series_owner: str
-    # The runs that are not converged, and whose work a later run has done.
-    redone: tuple[str, ...]
+    # The runs that are not converged and owe it nothing: they did its work, or a later run has.
+    settled: tuple[str, ...]
     failing: bool
     last_success: int | None
     interval: float | None
@@ -58,8 +67,8 @@ class History(NamedTuple):
     def supersedes(self, run: ActionSet, state: State) -> bool:
         """Any later success supersedes a success. Any other run needs one of the same work."""
         if state is State.CONVERGED:
-            return (self.last_success or 0) > (created(run) or 0)
-        return run.metadata.name in self.redone
+            return (self.last_success or 0) > (run.began or 0)
+        return run.metadata.name in self.settled
 
 
 def is_overdue(target: Target, history: History, view: View) -> bool | None:
@@ -72,85 +81,103 @@ def is_overdue(target: Target, history: History, view: View) -> bool | None:
     return view.has_passed(history.last_success + allowed + 1)
 
 
-def created(run: ActionSet) -> int | None:
-    moment = run.metadata.creation_timestamp
-    return seconds(moment) if moment else None
-
-
 def targets_of(run: ActionSet) -> list[Target]:
-    """A run with no creation time cannot be ordered among others, so it has no target."""
+    """One for each action. A run with no creation time cannot be ordered, so it has none."""
     if not run.metadata.creation_timestamp:
         return []
-    return [_target(run, action) for action in run.spec.actions]
+    namespace = run.metadata.namespace
+    return [Target(namespace, a.name, a.blueprint, *a.object.identity) for a in run.actions]
 
 
-def _target(run: ActionSet, action: ActionSpec) -> Target:
-    subject = action.object
-    return Target(
-        run.metadata.namespace,
-        action.name,
-        action.blueprint,
-        subject.kind.lower(),
-        subject.namespace,
-        subject.name,
+class Outcome(Enum):
+    GOOD = auto()
+    UNFINISHED = auto()
+    BAD = auto()
+
+
+def outcomes(run: ActionSet, verdict: Verdict) -> list[Outcome]:
+    """One for each action. Where one fails, the others still finish and can be restored."""
+    count, status = len(run.actions), run.status
+    if verdict.state not in _ENDED_BADLY:
+        return [Outcome.GOOD if verdict.state is State.CONVERGED else Outcome.UNFINISHED] * count
+    found = [_outcome(each, status.state) for each in status.actions[:count]] if status else []
+    found += [Outcome.BAD] * (count - len(found))
+    # An error that no action accounts for may be any one's.
+    return found if Outcome.BAD in found else [Outcome.BAD] * count
+
+
+def _outcome(action: Action, state_of_set: str) -> Outcome:
+    states = {phase.state for phase in action.phases + action.deferred}
+    if state_of_set == "failed" and "running" in states and "failed" not in states:
+        return Outcome.UNFINISHED
+    is_spoilt = action.is_edited or action.templates or action.has_only_empty_artifacts
+    return (
+        Outcome.GOOD if action.phases and states == {"complete"} and not is_spoilt else Outcome.BAD
     )
 
 
-def _work(run: ActionSet, target: Target, ignored_options: tuple[str, ...]) -> set[Hashable]:
-    """What the run was to do for the target, which may be several things."""
-    return {
-        (action.profile, _options_without(action, ignored_options), action.artifacts)
-        for action in run.spec.actions
-        if _target(run, action) == target
-    }
+def _work(action: ActionSpec, ignored_options: tuple[str, ...]) -> Hashable:
+    options = action.options
+    if isinstance(options, dict):
+        options = (
+            frozenset(each for each in options.items() if each[0] not in ignored_options) or None
+        )
+    config_maps = frozenset((action.config_maps or {}).items())
+    return action.profile, action.repository_server, config_maps, options, action.artifacts
 
 
-def _options_without(action: ActionSpec, ignored: tuple[str, ...]) -> Hashable:
-    if not isinstance(action.options, dict):
-        return cast(Hashable, action.options)
-    return frozenset(each for each in action.options.items() if each[0] not in ignored) or None
+class _Attempt(NamedTuple):
+    """One action of one run."""
+
+    run: ActionSet
+    action: ActionSpec
+    outcome: Outcome
+    verdict: Verdict
+
+
+def _attempts(run: ActionSet, view: View) -> dict[Target, list[_Attempt]]:
+    verdict, by_target = verdict_of(run, view), dict[Target, list[_Attempt]]()
+    for target, action, outcome in zip(
+        targets_of(run), run.actions, outcomes(run, verdict), strict=True
+    ):
+        by_target.setdefault(target, []).append(_Attempt(run, action, outcome, verdict))
+    return by_target
+
+
+def _attempts_at(target: Target, run: ActionSet, view: View) -> list[_Attempt]:
+    """Each of a wide set's targets would otherwise go through all of its actions."""
+    if len(run.actions) <= _FEW_ACTIONS:
+        return _attempts(run, view)[target]
+    return view.shared(_attempts_by_path, *by_path(run))[target]
+
+
+def _attempts_by_path(view: View, path: tuple[str, str]) -> dict[Target, list[_Attempt]]:
+    return next((_attempts(run, view) for run in view.find(ACTION_SETS, by_path, path)), {})
 
 
 def read_history(view: View, target: Target) -> History:
     runs = list(view.find(ACTION_SETS, targets_of, target))
     if len(runs) > 1:
-        runs.sort(key=_in_order)
-    good: list[ActionSet] = []
-    others: list[ActionSet] = []
-    ended_badly = []
-    for run in runs:
-        verdict = view.once(decide, run)
-        (good if verdict.state is State.CONVERGED else others).append(run)
-        if verdict.state in _ENDED_BADLY and not run.ignores(verdict.reason):
-            ended_badly.append(run.metadata.name)
+        runs.sort(key=lambda run: (run.began, run.metadata.name))
+    attempts = [each for run in runs for each in _attempts_at(target, run, view)]
+    good = [each for each in attempts if each.outcome is Outcome.GOOD]
+    owed = [each for each in attempts if each.outcome is not Outcome.GOOD]
+    if good and owed:
+        ignored = view.settings[IGNORED_OPTIONS]
+        last_done = {_work(each.action, ignored): each.run.began or 0 for each in good}
+        # Within one second, the run that is not converged counts as the newer.
+        owed = [
+            e for e in owed if last_done.get(_work(e.action, ignored), -inf) <= (e.run.began or 0)
+        ]
+    failing = any(e.outcome is Outcome.BAD and not e.run.ignores(e.verdict.reason) for e in owed)
     if not good:
-        return History(runs[0].metadata.name if runs else "", (), bool(ended_badly), None, None)
-    redone = _redone(others, good, target, view) if others else ()
-    successes = sorted({created(run) or 0 for run in good})[-_SUCCESSES_FOR_INTERVAL:]
+        return History(runs[0].metadata.name if runs else "", (), failing, None, None)
+    unwell = {e.run.metadata.name for e in attempts if e.verdict.state is not State.CONVERGED}
+    settled = tuple(sorted(unwell - {each.run.metadata.name for each in owed}))
+    successes = sorted({each.run.began or 0 for each in good})[-_SUCCESSES_FOR_INTERVAL:]
     gaps = [later - earlier for earlier, later in pairwise(successes)]
-    failing = not set(redone).issuperset(ended_badly)
     interval = median(gaps) if len(gaps) >= 2 else None
-    newest = good[-1]
+    newest = good[-1].run
     return History(
-        newest.metadata.name, redone, failing, successes[-1], interval, newest.ignores(OVERDUE)
-    )
-
-
-def _in_order(run: ActionSet) -> tuple[int | None, str]:
-    return created(run), run.metadata.name
-
-
-def _redone(
-    others: list[ActionSet], good: list[ActionSet], target: Target, view: View
-) -> tuple[str, ...]:
-    ignored = view.settings[IGNORED_OPTIONS]
-    last_done = {work: created(run) or 0 for run in good for work in _work(run, target, ignored)}
-    # Within one second, the run that is not converged counts as the newer.
-    return tuple(
-        run.metadata.name
-        for run in others
-        if all(
-            work in last_done and last_done[work] > (created(run) or 0)
-            for work in _work(run, target, ignored)
-        )
+        newest.metadata.name, settled, failing, successes[-1], interval, newest.ignores(OVERDUE)
     )

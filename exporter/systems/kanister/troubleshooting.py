@@ -1,6 +1,7 @@
 """A run's phases, each target's last success, and what to run next."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from exporter.model import (
     Explanation,
@@ -13,11 +14,11 @@ from exporter.model import (
     View,
     kubectl,
 )
+from exporter.systems.kanister.operator import CONTROLLER_SELECTOR
 from exporter.systems.kanister.resources import ACTION_SETS, ActionSet
 from exporter.systems.kanister.targets import (
     History,
     Target,
-    created,
     is_overdue,
     read_history,
     targets_of,
@@ -39,8 +40,20 @@ def _explain(run: ActionSet, verdict: Verdict, view: View) -> Explanation:
     if verdict.state is State.CONVERGED:
         return Explanation(sections)
     name = f"actionsets.{ACTION_SETS.group}/{run.metadata.name}"
-    events = kubectl("See its events", "describe", name, namespace=run.metadata.namespace)
-    return Explanation(sections, [events])
+    kubectl_here = partial(kubectl, namespace=run.metadata.namespace)
+    commands = [kubectl_here("See its events", "describe", name)]
+    if verdict.reason in ("Orphaned", "NotPickedUp"):
+        selector = view.settings[CONTROLLER_SELECTOR]
+        commands.append(
+            kubectl("See where operators run, and since when", "get", "pods", "-A", "-l", selector)
+        )
+    if verdict.reason in ("Orphaned", "Abandoned", "ArtifactEmpty", "ArtifactNotRendered"):
+        for blueprint in sorted({each.blueprint for each in run.actions} - {""})[:1]:
+            words = ("get", f"blueprints.{ACTION_SETS.group}/{blueprint}", "-o", "yaml")
+            commands.append(kubectl_here("See its Blueprint's deferPhase and artifacts", *words))
+    if run.spec is None and verdict.reason == "InvalidSpec":
+        commands.append(kubectl_here("Delete it", "delete", name))
+    return Explanation(sections, commands)
 
 
 def _overview(view: View) -> Section:
@@ -71,7 +84,7 @@ def _keywords(run: Object) -> str:
 
 def _since(run: Object, verdict: Verdict) -> int | None:
     """A run is never tried again, so one that is not converged has been so from its start."""
-    return created(run) if isinstance(run, ActionSet) and not run.fault else None
+    return run.began if isinstance(run, ActionSet) and not run.fault else None
 
 
 TROUBLESHOOTING = Troubleshooting(

@@ -10,7 +10,7 @@ from exporter.model import (
     unknown,
     unreadable,
 )
-from exporter.systems.kanister.resources import ActionSet, ActionSetStatus, Phase
+from exporter.systems.kanister.resources import KNOWN_KINDS, ActionSet, ActionSetStatus, Phase
 
 _STATES = {"pending", "running", "failed", "complete"}
 
@@ -20,6 +20,8 @@ def decide(run: ActionSet) -> Verdict:
     if run.fault:
         return unreadable(run, "UnreadableStatus")
     if status is None:
+        if mistake := _invalid_spec(run):
+            return failed("InvalidSpec", mistake)
         return progressing("NotStarted", "the controller has not picked it up")
     if status.state not in _STATES:
         return unknown("UnknownValue", f"Kanister has no state {status.state!r}")
@@ -51,12 +53,28 @@ def decide(run: ActionSet) -> Verdict:
         return progressing("DeferPhasePending", f"{count}; {names} has yet to run", progress)
     if not status.actions:
         return degraded("NoActions", "it is marked complete, but ran no action")
-    if len(status.actions) < len(run.spec.actions) or done < len(phases):
-        actions = f"{len(status.actions)} of {len(run.spec.actions)} actions"
+    if any(action.is_edited for action in status.actions):
+        edited = "it was edited after it ran, and Kanister never runs an edit: make a new ActionSet"
+        return degraded("SpecChanged", edited, progress)
+    if len(status.actions) < len(run.actions) or done < len(phases):
+        actions = f"{len(status.actions)} of {len(run.actions)} actions"
         return degraded("Incomplete", f"it is marked complete with {actions} and {count}", progress)
     if names := _unrendered_artifacts(status):
         return degraded("ArtifactNotRendered", f"{count}; {names} is still a template", progress)
+    if any(action.has_only_empty_artifacts for action in status.actions):
+        empty = "an action's artifacts are empty, so no restore can use them"
+        return degraded("ArtifactEmpty", f"{count}; {empty}", progress)
     return converged("Complete", count, progress)
+
+
+def _invalid_spec(run: ActionSet) -> str:
+    if run.spec is None:
+        return "it has no spec: delete it, since it can crash the controller"
+    for subject in (action.object for action in run.actions):
+        is_known = subject.kind.lower() in (*KNOWN_KINDS.values(), "unstructured")
+        if not (is_known or (subject.api_version and subject.resource)):
+            return f"Kanister does not know the kind {subject.kind!r}: give apiVersion and resource"
+    return ""
 
 
 def _names(phases: list[Phase], state: str) -> str:
@@ -64,9 +82,4 @@ def _names(phases: list[Phase], state: str) -> str:
 
 
 def _unrendered_artifacts(status: ActionSetStatus) -> str:
-    return ", ".join(
-        f"artifact {name}"
-        for action in status.actions
-        for name, artifact in (action.artifacts or {}).items()
-        if artifact.is_template
-    )
+    return ", ".join(f"artifact {name}" for action in status.actions for name in action.templates)

@@ -2,26 +2,34 @@
 
 from collections.abc import Iterator
 
-from exporter.kube import webhooks
+from msgspec.structs import replace
+
 from exporter.kube.controllers import with_controllers
 from exporter.kube.placement import controller, namespace_option, selector_option
 from exporter.model import (
-    Check,
     Family,
     Judgement,
     Reads,
     Reasons,
-    Resource,
     Sample,
     Scope,
     System,
     View,
     judges,
 )
-from exporter.systems.kudo.resources import INSTANCES, Instance, Step
+from exporter.systems.kudo.in_effect import version_of, with_children
+from exporter.systems.kudo.resources import INSTANCES, OPERATOR_LABEL, Instance, Step
 from exporter.systems.kudo.troubleshooting import TROUBLESHOOTING
-from exporter.systems.kudo.verdict import FATAL_REASONS, STATUSES, decide, deciding_plan
+from exporter.systems.kudo.verdict import FATAL_REASONS, STATUSES, deciding_plan, is_plan_under_way
+from exporter.systems.kudo.versions import VERSIONS
+from exporter.systems.kudo.webhook import WEBHOOKS, summarize, webhook_namespaces
+from exporter.systems.kudo.workloads import WORKLOADS
 
+INFO = Family(
+    "kudo_instance_info",
+    "1, with the Instance's operator, the name of its OperatorVersion, and that one's version.",
+    ("operator", "operator_version", "version"),
+)
 DECIDING_PLAN = Family(
     "kudo_deciding_plan_info", "1, with the plan that the verdict is about.", ("plan",)
 )
@@ -39,8 +47,13 @@ STEP = Family(
 
 
 def judge(instance: Instance, view: View) -> Judgement:
-    deciding = deciding_plan(instance)
-    return Judgement(decide(instance, deciding), list(_samples(instance, deciding)))
+    judgement, version = with_children(instance, view), version_of(instance, view)
+    operator = (instance.metadata.labels or {}).get(OPERATOR_LABEL, "")
+    info = INFO(1, operator, instance.version_path[1], version.spec.version if version else "")
+    samples = [info, *_samples(instance, deciding_plan(instance))]
+    # The plan that is named may be the mend.
+    final = False if is_plan_under_way(instance) else None
+    return replace(judgement, samples=samples, final=final)
 
 
 def _samples(instance: Instance, deciding: str) -> Iterator[Sample]:
@@ -60,24 +73,17 @@ def _word(level: Step) -> str:
 
 CONTROLLER_SELECTOR = selector_option("kudo", "app=kudo-manager")
 CONTROLLER_NAMESPACES = namespace_option("kudo")
-_WEBHOOK = Resource(
-    webhooks.GROUP,
-    {"MutatingWebhookConfiguration": "mutatingwebhookconfigurations"},
-    webhooks.WebhookConfiguration,
-    Scope(names=("kudo-manager-instance-admission-webhook-config",), unless=CONTROLLER_NAMESPACES),
-    # Without it, the usual namespace or the oldest match still tells.
-    Check("which namespace its webhook names", ("controllers",), optional=True),
+# The alert rules use these too.
+NOT_READY = "ResourcesNotReady|DependencyNotReady"
+DRIFTED = (
+    "RolloutFailed|VersionMissing|UnknownParameter|DependencyMissing|WorkloadMissing"
+    "|VersionNotApplied|WorkloadChanged"
 )
-
-
-def _webhooks_namespaces(view: View) -> list[str]:
-    return [namespace for each in view.all(_WEBHOOK) for namespace in each.service_namespaces]
-
-
 _REASONS = Reasons(
     runbooks=(
         (".*/failed/.*", "KudoPlanFailed"),
-        (".*/ResourcesNotReady", "KudoInstanceNotReady"),
+        (f".*/degraded/({NOT_READY})", "KudoInstanceNotReady"),
+        (f".*/degraded/({DRIFTED})", "KudoInstanceDrifted"),
         (".*", "KudoPlanStuck"),
     ),
     final=FATAL_REASONS,
@@ -88,9 +94,12 @@ SYSTEM = with_controllers(
         name="kudo",
         title="KUDO",
         reads=Reads(
-            judges(INSTANCES, judge), (_WEBHOOK,), (CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES)
+            judges(INSTANCES, judge),
+            (VERSIONS, *WORKLOADS, WEBHOOKS),
+            (CONTROLLER_SELECTOR, CONTROLLER_NAMESPACES),
         ),
-        families=(DECIDING_PLAN, PLAN, PHASE, STEP),
+        summarize=summarize,
+        families=(INFO, DECIDING_PLAN, PLAN, PHASE, STEP),
         reasons=_REASONS,
         troubleshooting=TROUBLESHOOTING,
     ),
@@ -98,6 +107,6 @@ SYSTEM = with_controllers(
         "StatefulSet",
         Scope(CONTROLLER_NAMESPACES, selector=CONTROLLER_SELECTOR),
         usual_namespaces=("kudo-system",),
-        named_namespaces=_webhooks_namespaces,
+        named_namespaces=webhook_namespaces,
     ),
 )

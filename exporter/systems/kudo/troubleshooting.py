@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from exporter.kube.workloads import decide_workload
 from exporter.model import (
     Explanation,
     Object,
@@ -14,13 +15,15 @@ from exporter.model import (
     kubectl,
     seconds,
 )
+from exporter.systems.kudo.in_effect import undone_work_of
 from exporter.systems.kudo.resources import Instance
 from exporter.systems.kudo.verdict import (
     FATAL_REASONS,
     ROLLOUT_PLANS,
     deciding_plan,
-    newest_rollout,
+    failed_rollout,
 )
+from exporter.systems.kudo.workloads import workloads_of
 
 _STATES = {
     "COMPLETE": State.CONVERGED,
@@ -30,14 +33,20 @@ _STATES = {
 }
 
 
-def _plan_name(instance: Instance, verdict: Verdict) -> str:
-    return (
-        newest_rollout(instance) if verdict.reason == "RolloutFailed" else deciding_plan(instance)
-    )
+# A plan that is run again applies whatever is missing.
+_MENDED_BY_DEPLOY = (
+    "DependencyMissing",
+    "WorkloadMissing",
+    "VersionNotApplied",
+    "WorkloadChanged",
+    "WebhookMissed",
+)
 
 
 def _explain(instance: Instance, verdict: Verdict, view: View) -> Explanation:
-    name, plan_name = instance.metadata.name, _plan_name(instance, verdict)
+    name, plan_name = instance.metadata.name, deciding_plan(instance)
+    if verdict.reason == "RolloutFailed":
+        plan_name = failed_rollout(instance, plan_name, undone_work_of(instance, view))
     plan = instance.status.plan_status.get(plan_name)
     steps = [
         Part(_STATES.get(step.status), (phase.name, step.name, step.status, step.message))
@@ -47,25 +56,58 @@ def _explain(instance: Instance, verdict: Verdict, view: View) -> Explanation:
     run, commands = partial(kubectl, namespace=instance.metadata.namespace), []
     if verdict.state is not State.CONVERGED:
         commands.append(run("See its pods", "get", "pods", "-l", f"kudo.dev/instance={name}"))
-    if verdict.reason in FATAL_REASONS:
-        words = ("kudo", "plan", "trigger", f"--name={plan_name}", f"--instance={name}")
+    if verdict.reason in ("VersionMissing", "UnknownParameter", "UnreadableVersion"):
+        commands.append(
+            run(
+                "See the versions and their parameters",
+                "get",
+                "operatorversions.kudo.dev",
+                "-o",
+                "yaml",
+            )
+        )
+    if verdict.reason.startswith("Dependency"):
+        commands.append(run("See its children", "get", "instances.kudo.dev"))
+    if "Workload" in verdict.reason or verdict.reason in ("RollingOut", "VersionNotApplied"):
+        commands.append(
+            run(
+                "See its workloads",
+                "get",
+                "deployments,statefulsets,daemonsets",
+                "-l",
+                f"kudo.dev/instance={name}",
+            )
+        )
+    if verdict.reason in (*FATAL_REASONS, *_MENDED_BY_DEPLOY):
+        again = plan_name if verdict.reason in FATAL_REASONS else "deploy"
+        words = ("kudo", "plan", "trigger", f"--name={again}", f"--instance={name}")
         commands.append(run("Once the cause is removed, run the plan again", *words))
     headings = ("Phase", "Step", "Status", "Message")
-    return Explanation([Section(f"Steps of the plan {plan_name}", headings, steps)], commands)
+    verdicts = {
+        str(each): decide_workload(each) for each in workloads_of(instance, view) if not each.fault
+    }
+    owned = [
+        Part(each.state, (workload, each.reason, each.detail))
+        for workload, each in verdicts.items()
+    ]
+    sections = [
+        Section(f"Steps of the plan {plan_name}", headings, steps),
+        Section("Workloads", ("Name", "Reason", "Detail"), owned),
+    ]
+    return Explanation(sections, commands)
 
 
 def _since(instance: Object, verdict: Verdict) -> int | None:
     """Every pass rewrites a plan's time, so it is sound only once the plan has failed."""
     if not isinstance(instance, Instance):
         return None
-    name = _plan_name(instance, verdict)
+    status = instance.status
     if verdict.reason in FATAL_REASONS:
-        ended = instance.status.plan_status[name].last_updated_timestamp
-        return seconds(ended) if ended else None
-    is_rolling_out = verdict.reason == "PlanRunning" and name in ROLLOUT_PLANS
-    if is_rolling_out or verdict.reason == "ResourcesNotReady":
-        return instance.status.since("Ready", "False")
-    return None
+        ends = (p.last_updated_timestamp for p in status.plan_status.values() if p.has_ended_badly)
+        return max(map(seconds, filter(None, ends)), default=None)
+    if verdict.reason == "PlanRunning" and deciding_plan(instance) in ROLLOUT_PLANS:
+        return status.since("Ready", "Unknown")
+    return status.since("Ready", "False") if verdict.reason == "ResourcesNotReady" else None
 
 
 TROUBLESHOOTING = Troubleshooting(explain=_explain, since=_since)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from exporter.kube.conditions import Condition
 from exporter.model import (
+    Need,
     State,
     Verdict,
     View,
@@ -17,7 +18,8 @@ from exporter.model import (
     unknown,
     unreadable,
 )
-from exporter.systems.seldon.models import available_replicas, decide_model
+from exporter.model.shapes import parse_time
+from exporter.systems.seldon.models import assess_model
 from exporter.systems.seldon.resources import MODELS, PIPELINES, Experiment, Pipeline
 
 _DATA_PLANE = ("PipelineReady", "PipelineGwReady")
@@ -33,6 +35,13 @@ _DEGRADING = {
     _MISSING: "MemberMissing",
     _SCALED_TO_ZERO: "MemberScaledToZero",
 }
+_EXPLAINED_BY = {
+    "MemberFailed": State.FAILED,
+    "NoRoute": State.FAILED,
+    "MemberDegraded": State.DEGRADED,
+    "MemberUnknown": State.UNKNOWN,
+    "Waiting": State.PROGRESSING,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +54,7 @@ class Member:
 
 def _model_member(view: View, namespace: str, name: str) -> Member:
     for model in view.find(MODELS, by_path, (namespace, name)):
-        verdict = decide_model(model, available_replicas(model, view))
+        verdict, _ = assess_model(model, view)
         if verdict.reason == "ScaledToZero":
             return Member(_SCALED_TO_ZERO, 0)
         return Member(verdict.state, verdict.progress, model.status.modelgw_ready or "")
@@ -70,7 +79,7 @@ def read_members(composite: Pipeline | Experiment, view: View) -> dict[str, Memb
     else:
         spec = composite.spec
         references = spec.candidates + ((spec.mirror,) if spec.mirror else ())
-        read = _pipeline_member if spec.resource_type == "pipeline" else read
+        read = _pipeline_member if _is_over_pipelines(composite) else read
     namespace = composite.metadata.namespace
     return {each.name: view.shared(read, namespace, each.name) for each in references}
 
@@ -81,7 +90,7 @@ def decide_composite(composite: Pipeline | Experiment, members: dict[str, Member
     own_types = _PIPELINE_CONDITIONS if is_pipeline else _EXPERIMENT_CONDITIONS
     own = [condition for condition in status.conditions if condition.type in own_types]
     data_plane = [condition for condition in own if condition.type in _DATA_PLANE]
-    not_submitted = None if is_pipeline else status.condition("ModelReady", "False")
+    not_submitted = _refusal(composite) if isinstance(composite, Experiment) else None
     models_not_ready = status.condition("ModelsReady", "False")
     states = {member.state for member in members.values()}
     progress = _lowest(member.progress for member in members.values())
@@ -97,7 +106,9 @@ def decide_composite(composite: Pipeline | Experiment, members: dict[str, Member
         return unreadable(composite)
     if not status.conditions:
         return progressing("NoStatus", "the operator has not reported on it", progress)
-    if not_submitted and not status.condition("ExperimentReady"):
+    if not_submitted:
+        if "FailedPrecondition" in not_submitted.reason and not status.condition("ExperimentReady"):
+            return failed("SubmitError", detail, 0)
         return degraded("SubmitError", detail, progress)
     if not own:
         return unknown("Unreadable", f"it has none of the conditions {', '.join(own_types)}")
@@ -105,8 +116,10 @@ def decide_composite(composite: Pipeline | Experiment, members: dict[str, Member
         return failed("PipelineFailed", detail, 0)
     if any(c.status == "False" and _has(_text(c), _NO_DATA_PLANE) for c in data_plane):
         return failed("NoDataPlane", detail, 0)
-    if (models_not_ready and State.FAILED in states) or _all_candidates_failed(composite, members):
+    if (is_pipeline and State.FAILED in states) or _all_candidates_failed(composite, members):
         return failed("MemberFailed", detail, 0)
+    if _has_no_route(composite, members):
+        return failed("NoRoute", f"no request is answered without its first candidate; {detail}", 0)
     for state, reason in _DEGRADING.items():
         if state in states:
             return degraded(reason, detail, progress)
@@ -120,6 +133,48 @@ def decide_composite(composite: Pipeline | Experiment, members: dict[str, Member
     if State.PROGRESSING in states or any(c.status != "True" for c in own):
         return progressing("Waiting", detail, progress)
     return converged("Ready", detail)
+
+
+def composite_needs(
+    composite: Pipeline | Experiment, members: dict[str, Member], verdict: Verdict
+) -> list[Need]:
+    """Only the members that gave it its reason, or a fault of its own would be hidden."""
+    kind = "Pipeline" if _is_over_pipelines(composite) else "Model"
+    names = list(members)[:1] if verdict.reason == "NoRoute" else members
+    return [
+        Need(kind, MODELS.group, composite.metadata.namespace, name)
+        for name in names
+        if members[name].state == _EXPLAINED_BY.get(verdict.reason)
+    ]
+
+
+def _is_over_pipelines(composite: Pipeline | Experiment) -> bool:
+    return isinstance(composite, Experiment) and composite.spec.resource_type == "pipeline"
+
+
+def _refusal(experiment: Experiment) -> Condition | None:
+    """Seldon never clears this condition, but an accepted edit moves the time of the others."""
+    status, spec = experiment.status, experiment.spec
+    refusal = status.condition("ModelReady", "False")
+    if not (refusal and status.condition("ExperimentReady")):
+        return refusal
+    accepted = max(
+        parse_time(each.last_transition_time) or 0
+        for each in status.conditions
+        if each.type in _EXPERIMENT_CONDITIONS
+    )
+    is_later = 0 < accepted < (status.since("ModelReady", "False") or 0)
+    has_bad_default = spec.default and all(each.name != spec.default for each in spec.candidates)
+    return refusal if is_later or has_bad_default else None
+
+
+def _has_no_route(composite: Pipeline | Experiment, members: dict[str, Member]) -> bool:
+    """Without a later candidate, the earlier ones take all the traffic."""
+    if isinstance(composite, Pipeline) or _is_over_pipelines(composite):
+        return False
+    first = [members[each.name].state for each in composite.spec.candidates[:1]]
+    is_inactive = composite.status.condition("ExperimentReady", "False")
+    return bool(is_inactive) and first in ([State.FAILED], [_MISSING])
 
 
 def _all_candidates_failed(composite: Pipeline | Experiment, members: dict[str, Member]) -> bool:

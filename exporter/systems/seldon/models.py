@@ -1,6 +1,8 @@
-"""The tables for Models and Servers. docs/systems/seldon.md shows them."""
+"""The table for Models. docs/systems/seldon.md shows it."""
 
 from exporter.model import (
+    Need,
+    State,
     Verdict,
     View,
     converged,
@@ -11,10 +13,13 @@ from exporter.model import (
     unknown,
     unreadable,
 )
-from exporter.systems.seldon.resources import MODELS, Model, Server
+from exporter.systems.seldon.resources import MODELS, Model
+from exporter.systems.seldon.servers import has_surplus, only_server, ready_pods, short_servers
+from exporter.util.text import counted
 
 _FAILURES = ("ScheduleFailed", "ModelFailed")
 _READABLE_WORDS = (*_FAILURES, "ModelAvailable", "ModelProgressing", "ModelScaledDown")
+_FOR_WANT_OF_PODS = ("ServerNotReady", "ScheduleFailed", "PartiallyScheduled", "Loading")
 
 
 def _state_word(model: Model) -> tuple[str, str]:
@@ -22,6 +27,10 @@ def _state_word(model: Model) -> tuple[str, str]:
     ready = model.status.condition("ModelReady")
     if ready is None:
         return "", ""
+    # After a mending edit that moves no replica, this error stays until the operator restarts.
+    is_about_limits = ready.message == "ModelFailed" and ready.reason.startswith("scaling spec")
+    if is_about_limits and model.spec.is_within_limits and model.status.available_replicas:
+        return "ModelAvailable", ""
     # Releases before 2.5 wrote no word for a Model that is ready.
     return ready.message or ("ModelAvailable" if ready.status == "True" else ""), ready.reason
 
@@ -37,7 +46,7 @@ def _has_new_release(view: View, namespace: str) -> bool:
     return namespace in view.keys(MODELS, _namespace_if_new_release)
 
 
-def available_replicas(model: Model, view: View) -> int | None:
+def _reported_replicas(model: Model, view: View) -> int | None:
     """The field is omitted at 0 and did not exist before 2.9, so its absence needs reading."""
     status = model.status
     if model.fault:
@@ -51,7 +60,28 @@ def available_replicas(model: Model, view: View) -> int | None:
     return 0 if view.shared(_has_new_release, model.metadata.namespace) else None
 
 
-def decide_model(model: Model, available: int | None) -> Verdict:
+def assess_model(model: Model, view: View) -> tuple[Verdict, int | None]:
+    """Its verdict, and how many replicas can serve. Seldon counts those on dead pods too."""
+    available, desired = _reported_replicas(model, view), model.spec.desired
+    verdict, place = _decide(model, available), (model.metadata.namespace, model.server)
+    if not model.server or verdict.reason in ("Terminating", "Unreadable"):
+        return verdict, available
+    if verdict.reason == "ModelFailed" and verdict.state is State.FAILED:
+        if model.metadata.generation > 1 and view.shared(has_surplus, *place):
+            old = "an earlier version may still serve, and is lost when its pod is replaced"
+            return degraded("UpdateFailed", f"the update failed, but {old}; {verdict.detail}", 0), 0
+    elif _state_word(model)[0] == "ModelAvailable" and available:
+        ready = view.shared(ready_pods, *place)
+        if ready is not None and ready < min(available, desired):
+            pods = f"the Server {model.server} has {counted(ready, 'ready pod')}"
+            detail = f"{ready} of {desired} replicas available, since {pods}"
+            if not ready:
+                return failed("ServerNotReady", detail, 0), 0
+            return degraded("ServerNotReady", detail, ready / desired), ready
+    return verdict, available
+
+
+def _decide(model: Model, available: int | None) -> Verdict:
     word, error = _state_word(model)
     desired = model.spec.desired
     progress = 1.0 if desired == 0 else None if available is None else min(available / desired, 1)
@@ -64,6 +94,10 @@ def decide_model(model: Model, available: int | None) -> Verdict:
         return progressing("Terminating", "it is being deleted", progress)
     if model.fault:
         return unreadable(model)
+    # Seldon writes no status for one that is created with no replicas.
+    is_unwritten = word == "ModelStateUnknown" and not model.status.replicas
+    if not (desired or model.spec.min_replicas) and (is_unwritten or not model.status.conditions):
+        return converged("ScaledToZero", "it was created with no replicas")
     if not model.status.conditions:
         return progressing("NoStatus", "the operator has not reported on it", progress)
     if word not in _READABLE_WORDS:
@@ -99,21 +133,11 @@ def _is_autoscaled(model: Model, available: int) -> bool:
     return within and (available > spec.desired or model.status.available_replicas is None)
 
 
-def decide_server(server: Server) -> Verdict:
-    status, desired = server.status, server.spec.desired
-    # Never `Ready`: a leftover of the condition's old name holds it False for ever.
-    ready = status.condition("StatefulSetOrDeploymentReady") or status.condition("StatefulSetReady")
-
-    if not status.conditions:
-        return progressing("NoStatus", "the operator has not reported on it")
-    if ready is None or ready.status == "Unknown":
-        return unknown("Unreadable", "no condition says whether its pods are ready")
-    if ready.status == "True" and status.replicas == desired:
-        return converged("Ready", f"{desired} of {desired} replicas ready")
-    if ready.status == "True":
-        return progressing("StatusStale", f"{status.replicas} of {desired} replicas reconciled")
-    if ready.reason.endswith("does not match desired replicas"):
-        return progressing("PodsNotReady", quoting("not all its pods are ready", ready.reason))
-    if status.replicas == 0:
-        return failed("ReconcileError", quoting("it was never reconciled", ready.reason), 0)
-    return degraded("ReconcileError", quoting("its spec was not applied", ready.reason))
+def model_needs(model: Model, verdict: Verdict, view: View) -> list[Need]:
+    """A Model that is on no Server may be waiting for the one that it names, or the only one."""
+    if verdict.reason not in _FOR_WANT_OF_PODS:
+        return []
+    namespace = model.metadata.namespace
+    server = model.server or model.spec.server or view.shared(only_server, namespace)
+    is_short = server in view.shared(short_servers, namespace)
+    return [Need("Server", MODELS.group, namespace, server)] if is_short else []

@@ -16,7 +16,14 @@ from exporter.model import (
     kubectl,
 )
 from exporter.systems.seldon.composites import Member, read_members
-from exporter.systems.seldon.resources import MODELS, Experiment, Model, Pipeline, Server
+from exporter.systems.seldon.resources import (
+    MODELS,
+    SERVER_LABEL,
+    Experiment,
+    Model,
+    Pipeline,
+    Server,
+)
 from exporter.util.text import percent
 
 _MEMBERS_SUGGESTED = 3
@@ -35,6 +42,8 @@ def _explain(subject: Object, verdict: Verdict, view: View) -> Explanation:
         for name, member in members.items()
         if member.state in (State.FAILED, State.DEGRADED, State.PROGRESSING)
     ]
+    if verdict.reason in ("SubmitError", "NoRoute"):
+        commands.append(run("See which candidates exist", "get", resource))
     section = Section("Members", ("Name", "State", "Available"), parts)
     return Explanation([section], commands[:_MEMBERS_SUGGESTED])
 
@@ -49,12 +58,16 @@ def _commands(subject: Object, reason: str) -> Iterator[Command]:
     run = partial(kubectl, namespace=subject.metadata.namespace)
     if reason in ("ScheduleFailed", "PartiallyScheduled"):
         yield run("See which Servers could take it", "get", f"servers.{MODELS.group}", "-o", "yaml")
-    server = subject.status.selector.partition("=")[2] if isinstance(subject, Model) else ""
-    if server and reason in ("ModelFailed", "Loading", "TerminateFailed"):
-        words = ("logs", f"statefulset/{server}", "--all-containers", "--tail=50")
+    server = subject.server if isinstance(subject, Model) else ""
+    if server and reason in ("ModelFailed", "UpdateFailed", "Loading", "TerminateFailed"):
+        words = ("logs", "-l", f"{SERVER_LABEL}={server}", "--all-containers", "--tail=50")
         yield run(f"Read the log of its Server {server}", *words)
-    if isinstance(subject, Server) and reason == "PodsNotReady":
-        yield run("Find the pods that are not ready", "get", "pods", "-o", "wide")
+    if isinstance(subject, Server):
+        server = subject.metadata.name if reason not in ("Ready", "ReconcileError") else ""
+    if server and (isinstance(subject, Server) or reason == "ServerNotReady"):
+        yield run(
+            "See why its pods are not ready", "describe", "pods", "-l", f"{SERVER_LABEL}={server}"
+        )
 
 
 TROUBLESHOOTING = Troubleshooting(

@@ -5,10 +5,10 @@ An edit that changes no status looks the same, so the doubt lasts only for a whi
 
 from msgspec.structs import replace
 
-from exporter.model import Judgement, State, View, by_namespace, progressing
+from exporter.model import Judgement, State, View, progressing
 from exporter.model.settings import IS_GATE
-from exporter.systems.seldon.models import decide_server
-from exporter.systems.seldon.resources import SERVERS, SeldonObject
+from exporter.systems.seldon.resources import SeldonObject
+from exporter.systems.seldon.servers import short_servers
 
 _DOUBT_SECONDS = 60
 # A restarted scheduler waits for every Server's pods, for 10 minutes by its chart's default.
@@ -23,17 +23,11 @@ def with_doubt(judgement: Judgement, subject: SeldonObject, view: View) -> Judge
     if judgement.verdict.state is not State.CONVERGED:
         return judgement
     seconds, detail = _DOUBT_SECONDS, "it was edited after Seldon last wrote its status"
-    if server := view.shared(_unready_server, metadata.namespace):
+    if servers := view.shared(short_servers, metadata.namespace):
         seconds += _SCHEDULER_WAIT_SECONDS
-        detail += f", and the scheduler may be waiting for the Server {server}"
+        detail += f", and the scheduler may be waiting for the Server {servers[0]}"
     if not view.has_passed(metadata.spec_written + seconds):
         until = f"{detail}; if no status follows, it passes {seconds // 60} min after the edit"
         return replace(judgement, verdict=progressing("StatusStale", until))
     doubt = "either the edit changed no status, or Seldon has not seen it"
     return replace(judgement, warning=f"{subject.kind}/{metadata.name}: {detail}: {doubt}")
-
-
-def _unready_server(view: View, namespace: str) -> str:
-    servers = view.find(SERVERS, by_namespace, namespace)
-    unready = (each for each in servers if decide_server(each).reason == "PodsNotReady")
-    return min((each.metadata.name for each in unready), default="")

@@ -14,6 +14,7 @@ from tools.generate.alerts.promql import (
     latest,
     nested,
     problems,
+    recently,
     same_object,
     series,
     unless_firing,
@@ -21,6 +22,9 @@ from tools.generate.alerts.promql import (
 from tools.generate.alerts.rules import Alert, Rule
 from tools.generate.alerts.templates import OBJECT_NAME, REASON, about_object, value
 
+_SYSTEMS = "|".join(name for name, system in SYSTEMS.items() if DESIRED in system.families)
+CONTROLLERS = Unconverged("controller", f'system=~"{_SYSTEMS}", {WORKLOAD}')
+IS_PROXY = latest(series("seldon_envoy_info"))
 _REPLICAS = (
     OBJECT_NAME + " of {{ $labels.system }} has",
     value("min", "controller_available_replicas", " #", otherwise=" an unknown number"),
@@ -31,7 +35,7 @@ _REPLICAS = (
 def _down(workloads: Unconverged) -> list[Alert]:
     """The label `serves` tells Alertmanager whose alerts a dead workload explains."""
     is_local = f"{latest(series('controller_serves_cluster'))} == 0"
-    down = workloads.having('reason="ControllerDown"')
+    down = clauses(workloads.having('reason="ControllerDown"'), same_object("unless", IS_PROXY))
     return [
         Alert(
             name="ConvergenceControllerDown",
@@ -49,7 +53,8 @@ def _down(workloads: Unconverged) -> list[Alert]:
 
 def _missing() -> list[Alert]:
     name, place = "ConvergenceControllerMissing", "cluster, system, namespace, exported_namespace"
-    missing = problems(f'reason="{MISSING}"')
+    is_missing = f'reason="{MISSING}"'
+    missing = problems(is_missing)
     serving = series("controller_serves_cluster")
     # A problem of the whole cluster has no namespace of its own, unlike the workload that is gone.
     was_there = nested(
@@ -57,8 +62,9 @@ def _missing() -> list[Alert]:
         nested(
             missing, f"and on (cluster, system) max_over_time({serving}[1h]) == 1", function="or "
         ),
+        # It lasts a little longer than the problem, as the alerts that it inhibits may.
         nested(
-            missing,
+            f"group by ({PROBLEM}) ({recently(series('problem', is_missing))})",
             same_object("and", firing(f'alertname="{name}"', 'severity="critical"'), PROBLEM),
             function="or ",
         ),
@@ -87,8 +93,7 @@ def _missing() -> list[Alert]:
 
 
 def rules() -> list[Rule]:
-    systems = "|".join(name for name, system in SYSTEMS.items() if DESIRED in system.families)
-    workloads = Unconverged("controller", f'system=~"{systems}", {WORKLOAD}')
+    workloads = CONTROLLERS
     return [
         workloads.record(),
         *_down(workloads),
@@ -102,6 +107,7 @@ def rules() -> list[Rule]:
                     f"unless on (cluster, system) {POOL_IS_UPDATING}",
                     unless_firing(
                         "ConvergenceControllerDown",
+                        "SeldonEnvoyDown",
                         "ConvergenceStatusUnknown",
                         labels=workloads.labels,
                     ),

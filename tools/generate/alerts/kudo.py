@@ -1,8 +1,10 @@
 """Alerts for KUDO."""
 
-from tools.generate.alerts.promql import Unconverged, unless_firing
+from exporter.systems.kudo import DRIFTED, NOT_READY
+from exporter.systems.kudo.webhook import MISSING
+from tools.generate.alerts.promql import Unconverged, problems, unless_firing
 from tools.generate.alerts.rules import Alert, Rule
-from tools.generate.alerts.templates import OBJECT_NAME, PERCENT, REASON, about_object, each
+from tools.generate.alerts.templates import FOLDED, OBJECT_NAME, PERCENT, REASON, about_object, each
 
 _UNCONVERGED = Unconverged("kudo")
 _PLAN = each(
@@ -35,12 +37,13 @@ RULES: list[Rule] = [
                 sort_by="plan",
             ),
             _UNFINISHED_STEPS,
+            FOLDED,
         ),
     ),
     Alert(
         name="KudoInstanceNotReady",
         severity="warning",
-        expr=_UNCONVERGED.having('reason="ResourcesNotReady"'),
+        expr=_UNCONVERGED.having('state="degraded"', f'reason=~"{NOT_READY}"'),
         delay="15m",
         why="Every node drain leaves a pod of a stateful set unready for some minutes.",
         summary="A KUDO Instance's plan is complete, but its resources are not ready.",
@@ -48,13 +51,29 @@ RULES: list[Rule] = [
             f"{OBJECT_NAME} completed", f"{_PLAN}, but its resources are not ready."
         ),
     ),
+    Alert(
+        name="KudoInstanceDrifted",
+        severity="warning",
+        expr=_UNCONVERGED.having('state="degraded"', f'reason=~"{DRIFTED}"'),
+        delay="15m",
+        why="KUDO repairs nothing. This is time for whoever changed it to finish.",
+        summary="What a KUDO Instance runs is not what it declares.",
+        description=about_object(f"{OBJECT_NAME} is not what it declares", f"{REASON}.", FOLDED),
+    ),
+    Alert(
+        name="KudoWebhookMissing",
+        severity="warning",
+        expr=problems(f'reason="{MISSING}"'),
+        delay="15m",
+        why="An upgrade of KUDO deletes its webhook's configuration, and makes it again.",
+        summary="KUDO's webhook is not registered, so edits run no plan.",
+        description="0 webhooks have a rule for instances.kudo.dev.",
+    ),
     *_UNCONVERGED.stuck(
         Alert(
             name="KudoPlanStuck",
             severity="warning",
-            expr=unless_firing(
-                "KudoPlanFailed", "KudoInstanceNotReady", "ConvergenceStatusUnknown"
-            ),
+            expr=unless_firing("KudoPlanFailed", "KudoInstance.+", "ConvergenceStatusUnknown"),
             delay="1h",
             why="One step can roll a whole stateful set, pod by pod.",
             summary="A KUDO plan has stopped advancing.",

@@ -76,6 +76,10 @@ def unless_ignored(labels: str = OBJECT) -> str:
     return same_object("unless", series("ignored"), labels)
 
 
+def unless_folded(labels: str = OBJECT) -> str:
+    return same_object("unless", series("folded"), labels)
+
+
 def while_restarting(*matchers: str, labels: str = OBJECT) -> str:
     """The states of an exporter that has just stopped reporting, unless another has the object."""
     return nested(
@@ -140,12 +144,13 @@ class Unconverged:
                     named,
                     same_object("*", f"group_left () {progress}", labels),
                     unless_ignored(labels),
+                    unless_folded(labels),
                 ),
                 nested(self.name, held, function=f"or on ({labels}) "),
             ),
-            "The progress of each object that is not converged, or 0 if it has none, with the "
-            "labels of --object-label. The last part keeps the series while its exporter restarts, "
-            "so that no alert's delay starts again.",
+            "The progress of each object that is not converged, ignored or folded, or 0 if it has "
+            "none, with the labels of --object-label. The last part keeps the series while its "
+            "exporter restarts, so that no alert's delay starts again.",
         )
 
     def of(self, matcher: str) -> str:
@@ -154,6 +159,11 @@ class Unconverged:
     def having(self, *matchers: str) -> str:
         """The objects whose state has matched within the gap."""
         return clauses(self.name, self.and_having(*matchers))
+
+    def causing(self, state: str) -> str:
+        """A clause for the objects under which one in this state is folded."""
+        dependants = series("dependants", self._systems, f'state="{state}"')
+        return same_object("and", recently(dependants), self.labels)
 
     def and_having(self, *matchers: str) -> str:
         return same_object("and", recently(self.state(*matchers)), self.labels)

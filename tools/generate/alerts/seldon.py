@@ -2,9 +2,18 @@
 
 from dataclasses import replace
 
-from tools.generate.alerts.promql import Unconverged, clauses, unless_firing
+from tools.generate.alerts.controllers import CONTROLLERS, IS_PROXY
+from tools.generate.alerts.promql import Unconverged, clauses, firing, same_object, unless_firing
 from tools.generate.alerts.rules import Alert, Rule
-from tools.generate.alerts.templates import OBJECT_NAME, PERCENT, REASON, about_object, each, value
+from tools.generate.alerts.templates import (
+    FOLDED,
+    OBJECT_NAME,
+    PERCENT,
+    REASON,
+    about_object,
+    each,
+    value,
+)
 
 _UNCONVERGED = Unconverged("seldon")
 _COMPOSITES = 'kind=~"Pipeline|Experiment"'
@@ -13,13 +22,14 @@ _REPLICAS = about_object(
     value("min", "seldon_available_replicas", " #", otherwise=" an unknown number"),
     value("max", "seldon_desired_replicas", " of #") + " replicas available",
     f"{REASON}.",
+    FOLDED,
 )
 _PIPELINE = Alert(
     name="SeldonPipelineDegraded",
     severity="critical",
     expr=_UNCONVERGED.having(_COMPOSITES, 'state="failed"'),
     delay="10m",
-    why="It fires no sooner than the alerts of its Models, which name the cause.",
+    why="A restarted gateway or dataflow engine takes some minutes to load it again.",
     summary="A Seldon Pipeline or Experiment is not fully available.",
     description=about_object(
         f"{OBJECT_NAME} is {PERCENT} available",
@@ -29,6 +39,21 @@ _PIPELINE = Alert(
             " {{ .Labels.member }} is at {{ .Value | humanizePercentage }}.",
             sort_by="member",
         ),
+    ),
+)
+_SERVER = Alert(
+    name="SeldonServerNotReady",
+    severity="critical",
+    comment="A Model that has failed for want of its Server's pods is folded under that Server.",
+    expr=clauses(_UNCONVERGED.of('kind="Server"'), _UNCONVERGED.causing("failed")),
+    delay="5m",
+    why="A Model does not serve, so this waits only for one pod to be replaced.",
+    summary="A Seldon Server is not ready.",
+    description=about_object(
+        f"{OBJECT_NAME} is not ready",
+        value("max", "seldon_desired_replicas", " with its # desired replicas"),
+        f"{REASON}.",
+        FOLDED,
     ),
 )
 
@@ -52,19 +77,32 @@ RULES: list[Rule] = [
         summary="No replica of a Seldon Model is available.",
         description=_REPLICAS,
     ),
-    Alert(
-        name="SeldonServerNotReady",
-        severity="warning",
-        expr=clauses(_UNCONVERGED.of('kind="Server"'), unless_firing("ConvergenceStatusUnknown")),
-        delay="30m",
-        why="Its pods are replaced one at a time and pull large images, and its status shows no "
-        "progress.",
-        summary="A Seldon Server is not ready.",
-        description=about_object(
-            f"{OBJECT_NAME} is not ready",
-            value("max", "seldon_desired_replicas", " with its # desired replicas"),
-            f"{REASON}.",
+    _SERVER,
+    *_UNCONVERGED.stuck(
+        replace(
+            _SERVER,
+            severity="warning",
+            comment="",
+            expr=clauses(
+                unless_firing("ConvergenceStatusUnknown"),
+                same_object(
+                    "unless", firing('alertname="SeldonServerNotReady"', 'severity="critical"')
+                ),
+            ),
+            delay="30m",
+            why="Its pods are replaced one at a time, and pull large images.",
         ),
+        'kind="Server"',
+    ),
+    Alert(
+        name="SeldonEnvoyDown",
+        severity="critical",
+        expr=clauses(CONTROLLERS.having('reason="ControllerDown"'), same_object("and", IS_PROXY)),
+        delay="5m",
+        why="Nothing serves, so this waits only for its pod to be replaced.",
+        summary="Seldon's Envoy is down, so no request is answered.",
+        description=f"{OBJECT_NAME} has 0 replicas available, so no Model, Pipeline or "
+        "Experiment of its namespace answers.",
     ),
     _PIPELINE,
     replace(

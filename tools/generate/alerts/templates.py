@@ -45,4 +45,7 @@ def value(aggregation: str, family: str, text: str, *, otherwise: str = "", only
     return each(query, text.replace("#", "{{ .Value }}"), otherwise=otherwise)
 
 
+FOLDED = each(
+    "sum(max by (state) (convergence_dependants{%s}))", " It is the cause of {{ .Value }} more."
+)
 REASON = each("group by (reason) (convergence_state{%s})", " ({{ .Labels.reason }})")

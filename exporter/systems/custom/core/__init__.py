@@ -7,7 +7,7 @@ from exporter.kube.pods import Pod
 from exporter.kube.workload_pods import PodOwner
 from exporter.model import Judgement, Object, Resource, Verdict, View, converged, progressing
 from exporter.model.discovery import ApiResource
-from exporter.systems.custom.core import control, network, running, storage
+from exporter.systems.custom.core import control, network, running, seldon_settings, storage
 from exporter.systems.custom.core.related import (
     ENDPOINT_SLICES,
     PODS,
@@ -59,6 +59,9 @@ TABLES = {
     ("apiregistration.k8s.io", "APIService"): CoreKind(
         control.Conditioned, control.decide_api_service
     ),
+    ("mlops.seldon.io", "SeldonRuntime"): CoreKind(
+        control.Conditioned, seldon_settings.decide_runtime
+    ),
 }
 # These have no status, or one that does not say whether they are in effect.
 _ONLY_EXISTING = {
@@ -69,6 +72,7 @@ _ONLY_EXISTING = {
     "batch": "CronJob",
     "coordination.k8s.io": "Lease",
     "flowcontrol.apiserver.k8s.io": "FlowSchema PriorityLevelConfiguration",
+    "mlops.seldon.io": "SeldonConfig ServerConfig",
     "networking.k8s.io": "IngressClass NetworkPolicy",
     "node.k8s.io": "RuntimeClass",
     "rbac.authorization.k8s.io": "ClusterRole ClusterRoleBinding Role RoleBinding",
