@@ -8,7 +8,7 @@ route:
   group_interval: 5m
   repeat_interval: 4h
   routes:
-    # These say that something was not checked, which should wake nobody.
+    # These say that something was not checked or was deleted, which should wake nobody.
     - matchers: [severity="info"]
       receiver: nobody
 
@@ -31,6 +31,9 @@ inhibit_rules:
 
   - source_matchers: [alertname=~"GatekeeperWebhookDown|GatekeeperWebhookUnreachable"]
     target_matchers: [alertname="GatekeeperWebhookFailingOpen"]
+    equal: [cluster]
+  - source_matchers: [alertname=~"GatekeeperWebhookDown|GatekeeperWebhookUnreachable"]
+    target_matchers: [alertname=~"AdmissionWebhookUnreachable|AdmissionWebhookFailingClosed", name=~".*gatekeeper.*"]
     equal: [cluster]
   - source_matchers: [alertname="GatekeeperReplicaBehind"]
     target_matchers: [alertname="GatekeeperReplicaStale"]
@@ -70,7 +73,7 @@ inhibit_rules:
     equal: [cluster]
 
   # A resource that cannot be read explains the objects that cannot be judged without it.
-  - source_matchers: [alertname="ConvergenceWatchDown"]
+  - source_matchers: [alertname="ConvergenceWatchDown", severity="critical"]
     target_matchers: [alertname="ConvergenceStatusUnknown"]
     equal: [cluster, system]
   - source_matchers: [alertname="ConvergenceExporterAbsent"]

@@ -17,9 +17,9 @@ from exporter.exposition.blocks import as_text
 from exporter.model import DryRun, Settings
 from exporter.model.health import WatchHealth
 from exporter.model.resources import Stream
+from exporter.model.settings import KINDS
 from exporter.store import Store
 from exporter.systems import SYSTEMS, build_systems
-from exporter.systems.custom import KINDS
 from tools.rig.scrape import Scrape
 from tools.setup import ROOT
 
@@ -150,7 +150,7 @@ def new_store(settings=None, labels=()):
 def load(items, settings=None, labels=(), unserved=(), now=None):
     store = new_store(settings, labels)
     files = SavedFiles(store.systems)
-    files.add("a test", unwrap(items, typed=True))
+    files.add("a test", unwrap(sorted(items, key=lambda i: i["kind"] != "DumpIndex"), typed=True))
     loading.load(files, store)
     for system in store.systems if unserved else ():
         store.set_streams(system, store.streams(system), unserved)

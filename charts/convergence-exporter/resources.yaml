@@ -94,6 +94,53 @@ gatekeeper:
   skip:
   - validatingadmissionpolicybindings
   - validatingadmissionpolicies
+admission:
+- group: admissionregistration.k8s.io
+  resources:
+  - validatingadmissionpolicies
+  skip:
+  - validatingadmissionpolicies
+- group: admissionregistration.k8s.io
+  resources:
+  - validatingadmissionpolicybindings
+  skip:
+  - validatingadmissionpolicybindings
+- group: admissionregistration.k8s.io
+  resources:
+  - mutatingadmissionpolicies
+  skip:
+  - mutatingadmissionpolicies
+- group: admissionregistration.k8s.io
+  resources:
+  - mutatingadmissionpolicybindings
+  skip:
+  - mutatingadmissionpolicybindings
+- group: admissionregistration.k8s.io
+  resources:
+  - validatingwebhookconfigurations
+  skip:
+  - validatingwebhookconfigurations
+- group: admissionregistration.k8s.io
+  resources:
+  - mutatingwebhookconfigurations
+  skip:
+  - mutatingwebhookconfigurations
+- group: ''
+  resources:
+  - namespaces
+  skip:
+  - namespaces
+- group: ''
+  resources:
+  - services
+  skip:
+  - services
+- group: discovery.k8s.io
+  resources:
+  - endpointslices
+  skip:
+  - endpointslices
+  - services
 seldon:
 - group: mlops.seldon.io
   resources:

@@ -22,7 +22,7 @@ podDisruptionBudget:
 systems: []
 # Empty for all namespaces. Otherwise Seldon, KUDO, Kanister and `kinds` get Roles there, and no more.
 namespaces: []
-# Checks to waive: probe, controllers, or a plural such as services. Their reads are not granted.
+# Checks to waive: probe, controllers, params, or a plural such as services. Their reads are not granted.
 skip: []
 # Kinds not to read or judge, each as PLURAL.GROUP or "*.GROUP".
 excludeKinds: []
@@ -43,6 +43,10 @@ gatekeeper:
   probe: ""
   # Each controllerSelector finds that operator's workloads, if its installer labels them otherwise.
   controllerSelector: ""
+admission:
+  # The kinds that your admission policies take as params, each as PLURAL.GROUP. They are granted in
+  # the whole cluster; for less, bind a Role with resourceNames. Only their metadata is read.
+  paramKinds: []
 seldon:
   # Where the operator runs, so that Deployments can be read there alone. If this is empty it is
   # looked for in `namespaces`, and if that is empty too, in the whole cluster. Not finding it is

@@ -39,7 +39,18 @@ class MissingObjects:
             return f"was not read: --namespace leaves out {target.namespace}"
         if all(self._is_narrowed(watch, target) for watch in watches):
             return "was not read: of that kind, only an operator's own objects are judged"
+        if any(self._is_held(watch, target) for watch in watches):
+            return (
+                "exists, but gets no verdict, as an object that a policy engine generated does not"
+            )
         return "does not exist" + where
+
+    def _is_held(self, watch: WatchHealth, target: Target) -> bool:
+        stream, system = watch.stream, self._store.system_named(watch.system)
+        keys = (
+            (stream.kind, stream.resource.group, n, target.name) for n in ("", target.namespace)
+        )
+        return any(self._store.held(system, stream.resource, key) for key in keys)
 
     def _is_narrowed(self, watch: WatchHealth, target: Target) -> bool:
         scope, is_another = watch.stream.resource.scope, watch.stream.name not in ("", target.name)

@@ -9,9 +9,9 @@ from exporter.dumps.loading import load
 from exporter.dumps.saved import SavedFiles
 from exporter.model import Settings
 from exporter.model.health import Health
+from exporter.model.settings import KINDS
 from exporter.store import Store
 from exporter.systems import build_systems
-from exporter.systems.custom import KINDS
 from exporter.util.threads import start_daemon
 
 _SCENE_SECONDS = 4

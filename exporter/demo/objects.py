@@ -7,6 +7,7 @@ from exporter.model.shapes import rfc3339
 
 Json: TypeAlias = dict[str, Any]
 
+_ADMISSION = "admissionregistration.k8s.io/v1"
 NEVER_CALLED = {"name": "never", "expression": "request.userInfo.username == 'nobody'"}
 
 
@@ -38,29 +39,44 @@ def gatekeeper_pod(name: str, *operations: str, namespace: str = "gatekeeper-sys
     )
 
 
+def rule(resource: str, **more: object) -> Json:
+    """`resource` is as kubectl spells it, such as `deployments.apps`."""
+    name, _, group = resource.partition(".")
+    names = {"apiGroups": [group], "apiVersions": ["*"], "resources": [name]}
+    return names | {"operations": ["CREATE", "UPDATE"], **more}
+
+
+def admission_policy(name: str, *rules: Json, **spec: Any) -> Json:
+    spec = {
+        "matchConstraints": {"resourceRules": list(rules)},
+        "validations": [{"expression": "object.metadata.?labels.violates.orValue('') == ''"}],
+    } | spec
+    return kube(_ADMISSION, "ValidatingAdmissionPolicy", name, spec=spec)
+
+
+def binding(name: str, policy: str, **spec: Any) -> Json:
+    spec = {"policyName": policy, "validationActions": ["Deny"]} | spec
+    return kube(_ADMISSION, "ValidatingAdmissionPolicyBinding", name, spec=spec)
+
+
+def hook(name: str, client_config: Json, *rules: Json, **more: Any) -> Json:
+    fixed = {"admissionReviewVersions": ["v1"], "sideEffects": "None", "failurePolicy": "Ignore"}
+    return {"name": name, "clientConfig": client_config, "rules": list(rules)} | fixed | more
+
+
+def configuration(name: str, *hooks: Json, sort: str = "Validating") -> Json:
+    return kube(_ADMISSION, f"{sort}WebhookConfiguration", name, webhooks=list(hooks))
+
+
 def webhooks() -> list[Json]:
     """They cover everything, but no user meets their condition, so they are never called."""
-    rule = {"apiGroups": ["*"], "apiVersions": ["*"], "resources": ["*"]}
-    return [
-        kube(
-            "admissionregistration.k8s.io/v1",
-            f"{sort}WebhookConfiguration",
-            "gatekeeper",
-            {"labels": {"gatekeeper.sh/system": "yes"}},
-            webhooks=[
-                {
-                    "name": f"{sort.lower()}.gatekeeper.sh",
-                    "admissionReviewVersions": ["v1"],
-                    "sideEffects": "None",
-                    "failurePolicy": "Ignore",
-                    "rules": [rule | {"operations": ["CREATE", "UPDATE"]}],
-                    "matchConditions": [NEVER_CALLED],
-                    "clientConfig": {"url": f"https://127.0.0.1:1{path}"},
-                }
-            ],
-        )
-        for sort, path in (("Validating", "/v1/admit"), ("Mutating", "/v1/mutate"))
-    ]
+    made = []
+    for sort, path in (("Validating", "/v1/admit"), ("Mutating", "/v1/mutate")):
+        name, client = f"{sort.lower()}.gatekeeper.sh", {"url": f"https://127.0.0.1:1{path}"}
+        own = hook(name, client, rule("*.*"), matchConditions=[NEVER_CALLED])
+        made.append(configuration("gatekeeper", own, sort=sort))
+        made[-1]["metadata"]["labels"] = {"gatekeeper.sh/system": "yes"}
+    return made
 
 
 def _held(policy: Json, uid_field: str, pods: Iterable[str], **entry: Any) -> Json:

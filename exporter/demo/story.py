@@ -10,6 +10,7 @@ _DAY = 24 * 3600
 def scene(number: int, now: float) -> list[Json]:
     return [
         *_a_replica_falls_behind(number, now),
+        *_a_policy_is_renamed(number),
         *_a_model_runs_short(number),
         *_a_plan_advances(number),
         *_backups_climb_and_fail(number, now),
@@ -73,6 +74,20 @@ def _a_replica_falls_behind(number: int, now: float) -> list[Json]:
         make.constraint("K8sAllowedRepos", "payments-registry", everyone, match=payments),
         make.config(everyone, match=[{"excludedNamespaces": ["payments"], "processes": ["*"]}]),
         make.mutator("always-pull-images", everyone),
+    ]
+
+
+def _a_policy_is_renamed(number: int) -> list[Json]:
+    """Its binding keeps the old name. Beside it, an injector waits for its CA bundle."""
+    bound = "replica-limit" if number < 7 else "replica-limits"
+    service = {"service": {"namespace": "mesh", "name": "injector"}}
+    inject = make.hook(
+        "inject.mesh.example", service, make.rule("pods"), matchConditions=[make.NEVER_CALLED]
+    )
+    return [
+        make.admission_policy("replica-limits", make.rule("replicationcontrollers")),
+        make.binding("replica-limits-everywhere", bound),
+        make.configuration("sidecar-injector", inject, sort="Mutating"),
     ]
 
 

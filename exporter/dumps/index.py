@@ -9,7 +9,7 @@ import msgspec
 
 from exporter.dumps.errors import DumpError
 from exporter.model import DryRun, Resource
-from exporter.model.resources import FieldPath
+from exporter.model.resources import FieldPath, is_refusal
 
 GROUP = "convergence-exporter"
 API_VERSION = f"{GROUP}/v1"
@@ -38,7 +38,7 @@ class Failed(Listed, frozen=True):
 
     @property
     def is_forbidden(self) -> bool:
-        return "the API server answered 403" in self.error
+        return is_refusal(self.error)
 
 
 class DumpIndex(msgspec.Struct, frozen=True, rename="camel"):

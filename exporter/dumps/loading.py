@@ -8,12 +8,12 @@ from exporter.dumps.errors import DumpError
 from exporter.dumps.index import Failed, Listed, check_one_cluster
 from exporter.dumps.projection import holds_all
 from exporter.dumps.saved import SavedFiles, SavedObjects
-from exporter.live.plan import Kinds, Planner, Read
+from exporter.live.plan import Kinds, Planner, Read, SystemPlan
 from exporter.model import Object, Resource, System, qualified, seconds
 from exporter.model.decoding import normalize_json
 from exporter.model.discovery import ApiResource, ServedResources
 from exporter.model.health import Health, WatchHealth
-from exporter.model.resources import Stream, Unread
+from exporter.model.resources import Reference, Stream, Unread
 from exporter.model.system import DynamicSystem, UnmetKinds
 from exporter.store import Store
 
@@ -45,10 +45,9 @@ class _Loader:
 
     def load(self) -> Loaded:
         check_one_cluster(self._files.indexes)
+        self._store.mark_saved(is_dated=bool(self._indexes))
         if self._indexes:
             self._store.set_time(max(seconds(each.time) for each in self._indexes))
-        else:
-            self._store.mark_undated()
         self._store.set_discovery(self._served)
         installed = {system.name: self._load_system(system) for system in self._store.systems}
         errors = dict.fromkeys(filter(None, (each.discovery_error for each in self._indexes)))
@@ -62,7 +61,24 @@ class _Loader:
             kinds = self._declared_kinds(saved)
         if conflict := next(filter(None, (each.conflict for each in saved.values())), ""):
             raise DumpError(conflict)
-        plan, settings = self._planner.plan(system, kinds, {}), self._store.settings
+        references = self._store.references(system)
+        while True:
+            for resource in {each.resource for each in references} - saved.keys():
+                saved[resource] = self._files.referred_to(system.name, resource)
+            kinds = {**(self._served.listable if self._served and references else {}), **kinds}
+            watches = self._feed(system, self._planner.plan(system, kinds, {}, references), saved)
+            followed, references = references, self._store.references(system)
+            if references == followed:
+                break
+        if watches:
+            self._advise(system, {each.stream.resource for each in watches}, references)
+        self._watches += watches
+        return bool(watches)
+
+    def _feed(
+        self, system: System, plan: SystemPlan, saved: dict[Resource[Any], SavedObjects]
+    ) -> list[WatchHealth]:
+        settings, watches = self._store.settings, []
         known: dict[Stream, Read] = {}
         unread: dict[Read, tuple[Unread, str]] = {
             read: (Unread.WAIVED, flag) for read, flag in plan.waived.items()
@@ -75,20 +91,18 @@ class _Loader:
         shown = {stream.resource for stream in streams}
         if shown.isdisjoint(system.reads.defining):
             self._store.set_streams(system, ())
-            return False
+            return []
         missing = [r for r in system.reads.needed(settings) if r not in shown]
         unserved = [resource for resource in missing if self._is_unserved(resource)]
-        needless = (*system.reads.defining, *unserved)
-        self._advise(system, [r for r in missing if not (r in needless or r.on_demand)])
-        feeds = self._store.set_streams(system, streams, unserved)
+        feeds = self._store.set_streams(system, streams, unserved, followed=plan.followed)
         for stream, read in known.items():
             objects = _objects(stream, read, saved[stream.resource])
             feeds[stream].replace(map(feeds[stream].trimmer.trim, objects))
-            self._watches.append(WatchHealth(system.name, stream, judged=read.is_judged))
+            watches.append(WatchHealth(system.name, stream, judged=read.is_judged))
         for read, (why, fault) in unread.items():
             feeds[read.stream].fail(why)
-            self._watches.append(read.health_when_unread(why, fault, settings))
-        return True
+            watches.append(read.health_when_unread(why, fault, settings))
+        return watches
 
     def _declared_kinds(self, saved: dict[Resource[Any], SavedObjects]) -> Kinds:
         """All that the files could show. Those that they do not are left out later."""
@@ -210,7 +224,13 @@ class _Loader:
             return all(served.lacks(resource.group, kind) for kind in resource.kinds)
         return resource.group not in served.groups | served.failed_groups
 
-    def _advise(self, system: System, absent: list[Resource[Any]]) -> None:
+    def _advise(
+        self, system: System, shown: set[Resource[Any]], references: frozenset[Reference]
+    ) -> None:
+        needed = [r for r in system.reads.needed(self._store.settings) if not r.by_reference]
+        needed += sorted({each.resource for each in references}, key=lambda each: [*each.kinds])
+        needless = {*shown, *system.reads.defining}
+        absent = [r for r in needed if not (r in needless or r.on_demand or self._is_unserved(r))]
         if not absent:
             return
         names = ", ".join(

@@ -9,18 +9,18 @@ from exporter.dumps.errors import DumpError
 from exporter.dumps.index import DumpIndex, Listed
 from exporter.live import Config
 from exporter.model import Option, qualified
-from exporter.model.settings import SAVED_RULES
+from exporter.model.settings import KINDS, SAVED_RULES
 from exporter.systems import SYSTEMS, custom, options
 
 
 def with_recorded(config: Config, indexes: Sequence[DumpIndex]) -> Config:
     """Raises DumpError for a value that does not fit its flag."""
     judges_other_kinds = not config.systems or custom.SYSTEM.name in config.systems
-    has_own_kinds = config.settings[custom.KINDS] or config.settings[custom.RULES]
+    has_own_kinds = config.settings[KINDS] or config.settings[custom.RULES]
     for index in indexes:
-        flags = {custom.KINDS.flag: _other_kinds(index)} if index.flags is None else index.flags
+        flags = {KINDS.flag: _other_kinds(index)} if index.flags is None else index.flags
         for option in options():
-            is_left_out = option is custom.KINDS and not judges_other_kinds
+            is_left_out = option is KINDS and not judges_other_kinds
             if flags.get(option.flag) and option.from_dump != "never" and not is_left_out:
                 config = _with_value(config, option, flags[option.flag])
         if judges_other_kinds or has_own_kinds:

@@ -113,6 +113,14 @@ class SavedFiles:
         if not saved.add(source, found, kind):
             self.fail(source, f"{source}: a {kind} has no readable name")
 
+    def referred_to(self, system: str, resource: Resource[Any]) -> SavedObjects:
+        """The objects of a kind that is known only from what other objects say."""
+        saved = SavedObjects(resource)
+        for source, found, its_system in self.undecoded:
+            if its_system in ("", system) and resource.covers(found.group, found.kind):
+                self.decode_into(saved, source, found, found.kind)
+        return saved
+
     def served(self) -> ServedResources | None:
         """Without an index, nothing says that the documents are all of discovery."""
         complete = [each for _, each in self.indexes if each.discovery]
@@ -128,15 +136,18 @@ class SavedFiles:
     def _add_object(self, item: Undecoded, *, is_dumped: bool) -> None:
         source, found, system = item
         kind = normalize_json(found.kind)
+        is_claimed = False
         for (name, resource), saved in self.objects.items():
             if found.group in (resource.group, index.GROUP) and system in ("", name):
                 for each in resource.kinds or (kind,):
                     if index.saved_kind(resource, each) == (found.group, kind):
                         self.decode_into(saved, source, found, each)
-        # A dump's index may select more kinds than the flags do.
-        is_unclaimed = not any(system == name for name, _ in self.objects)
+                        is_claimed = bool(system)
+        # A dump's index may select more kinds than the flags do, and its objects may refer to more.
         assumed = ApiResource.assumed(found.group, kind)
-        if is_unclaimed and (is_dumped or any(each.may_read(assumed) for each in self._selectors)):
+        if not is_claimed and (
+            is_dumped or any(each.may_read(assumed) for each in self._selectors)
+        ):
             self.undecoded.append(item)
 
     def _add_discovery(self, source: str, found: Found) -> None:

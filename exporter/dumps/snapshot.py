@@ -21,7 +21,7 @@ from exporter.model import DryRun, Object, Settings
 from exporter.model.decoding import decode_object, decode_whole, encode_object, without_secrets
 from exporter.model.discovery import ServedResources, as_documents
 from exporter.model.health import Health
-from exporter.model.resources import Unread
+from exporter.model.resources import Stream, Unread
 from exporter.model.system import kind_selectors
 from exporter.store import Store
 from exporter.store.trimming import Trimmer
@@ -101,11 +101,10 @@ def take_snapshot(config: Config) -> Snapshot:
     began = datetime.now(UTC).replace(microsecond=0)
     store, credentials = config.make_store(), config.make_credentials()
     timing = replace(LIST_ONCE, request_timeout=config.request_timeout)
-    collectors: list[_Collector] = []
+    collectors: dict[tuple[str, Stream], _Collector] = {}
 
     def collect(read: Read) -> _Collector:
-        collectors.append(_Collector(read))
-        return collectors[-1]
+        return collectors.setdefault((read.system.name, read.stream), _Collector(read))
 
     monitor = Monitor(credentials, store, timing, listener=collect)
     monitor.list_once()
@@ -129,7 +128,8 @@ def take_snapshot(config: Config) -> Snapshot:
         },
         rules=tuple(rule for each in kind_selectors(store.systems) for rule in each.rules),
     )
-    items = (line for collector in collectors for line in collector.own_lines(store))
+    used = (collectors.get((watch.system, watch.stream)) for watch in health.watches)
+    items = (line for collector in used if collector for line in collector.own_lines(store))
     return Snapshot(_text(heading, served, items), health, store)
 
 

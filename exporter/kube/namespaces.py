@@ -1,10 +1,12 @@
-"""Namespaces, and finding those whose names fit a pattern with a star at either end."""
+"""Namespaces, and finding those that fit a selector or a pattern with a star at either end."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
+from typing import NamedTuple
 
-from exporter.model import Keep, Object
+from exporter.kube.selectors import Requirement, label_keys
+from exporter.model import Keep, Object, Resource, View, by_name
 
 
 class Namespace(Object, frozen=True):
@@ -14,6 +16,44 @@ class Namespace(Object, frozen=True):
     def labels(self) -> dict[str, str]:
         """With the one that the API server adds, which a file may lack."""
         return {"kubernetes.io/metadata.name": self.metadata.name, **(self.metadata.labels or {})}
+
+
+class Selected(NamedTuple):
+    """What a selector selects. The cost is that of the namespaces whose labels it names."""
+
+    names: frozenset[str]
+    # Whether `names` are those that it leaves out.
+    is_inverse: bool
+    total: int
+
+    def count_among(self, names: frozenset[str]) -> int:
+        shared = len(names & self.names)
+        return len(names) - shared if self.is_inverse else shared
+
+
+def select(view: View, resource: Resource[Namespace], wanted: frozenset[Requirement]) -> Selected:
+    having = {each: _having(view, resource, each) for each in wanted}
+    left_out = frozenset[str]().union(*(having[each] for each in wanted if each.negated))
+    if kept := sorted((having[each] for each in wanted if not each.negated), key=len):
+        names = kept[0].intersection(*kept[1:]) - left_out
+        return Selected(names, False, len(names))
+    return Selected(left_out, True, len(view.keys(resource, by_name)) - len(left_out))
+
+
+def _having(view: View, resource: Resource[Namespace], requirement: Requirement) -> frozenset[str]:
+    values = (None,) if requirement.values is None else requirement.values
+    found = [view.shared(_labelled, resource, requirement.key, value) for value in values]
+    return found[0] if len(found) == 1 else frozenset[str]().union(*found)
+
+
+def _labelled(
+    view: View, resource: Resource[Namespace], key: str, value: str | None
+) -> frozenset[str]:
+    return frozenset(each.metadata.name for each in view.find(resource, _by_label, (key, value)))
+
+
+def _by_label(namespace: Namespace) -> list[tuple[str, str | None]]:
+    return label_keys(namespace.labels)
 
 
 class NameIndex:

@@ -17,14 +17,16 @@ class Route:
     # Why no request gets through, or "".
     fault: str = ""
     ca_expiry: int | None = None
-    # The Service and its port for the hook, where the Service's selector chooses the endpoints.
+    # The Service and its port for the hook, unless it is an ExternalName.
     backend: tuple[Service, ServicePort] | None = None
     # What could not be checked for bad input.
     remarks: list[str] = field(default_factory=list)
 
 
 def follow(hook: Hook, services: Resource[Service], view: View) -> Route:
-    route = Route(hook)
+    route, reference = Route(hook), hook.client_config.service
+    if reference and reference.is_api_server:
+        return route
     route.fault = _check_ca(route, view) or _check_service(route, services, view)
     return route
 
@@ -68,5 +70,5 @@ def _check_service(route: Route, services: Resource[Service], view: View) -> str
     port = next((each for each in service.spec.ports if each.port == reference.port), None)
     if port is None:
         return f"{reference} has no port {reference.port}: add it, or change the hook's port"
-    route.backend = (service, port) if service.spec.selector else None
+    route.backend = (service, port)
     return ""

@@ -1,7 +1,7 @@
 """Kubernetes label selectors, as text on a command line and as a field of an object."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,7 +23,7 @@ _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^(]*\))")
 
 
 @dataclass(frozen=True)
-class _Requirement:
+class Requirement:
     key: str
     values: tuple[str, ...] | None
     negated: bool
@@ -52,10 +52,10 @@ class _Expression(Shape, frozen=True):
     operator: Literal["In", "NotIn", "Exists", "DoesNotExist"]
     values: tuple[str, ...] = ()
 
-    def holds(self, labels: Mapping[str, object]) -> bool:
+    @property
+    def requirement(self) -> Requirement:
         values = self.values if self.operator in ("In", "NotIn") else None
-        negated = self.operator in ("NotIn", "DoesNotExist")
-        return _Requirement(self.key, values, negated).holds(labels)
+        return Requirement(self.key, values, self.operator in ("NotIn", "DoesNotExist"))
 
 
 class LabelSelector(Shape, frozen=True):
@@ -68,16 +68,43 @@ class LabelSelector(Shape, frozen=True):
 
     def matches(self, labels: Mapping[str, str] | None) -> bool:
         return (self.match_labels or {}).items() <= (labels or {}).items() and all(
-            expression.holds(labels or {}) for expression in self.match_expressions
+            expression.requirement.holds(labels or {}) for expression in self.match_expressions
         )
 
+    @property
+    def requirements(self) -> frozenset[Requirement]:
+        equal = (Requirement(k, (value,), False) for k, value in (self.match_labels or {}).items())
+        return frozenset((*equal, *(each.requirement for each in self.match_expressions)))
 
-def _requirement(text: str) -> _Requirement:
+
+def label_keys(labels: Mapping[str, str]) -> list[tuple[str, str | None]]:
+    """For an index in which a requirement finds its objects. None stands for any value."""
+    return [*labels.items(), *((key, None) for key in labels)]
+
+
+def are_contradictory(requirements: Iterable[Requirement]) -> bool:
+    """Whether no labels can meet them all."""
+    by_key: dict[str, list[Requirement]] = {}
+    for each in requirements:
+        by_key.setdefault(each.key, []).append(each)
+    return not all(map(_can_all_hold, by_key.values()))
+
+
+def _can_all_hold(requirements: list[Requirement]) -> bool:
+    wanted = [each.values for each in requirements if not each.negated]
+    refused = [each.values for each in requirements if each.negated]
+    if not wanted or None in refused:
+        return not wanted
+    choices = [set(values) for values in wanted if values is not None]
+    return not choices or bool(set.intersection(*choices).difference(*filter(None, refused)))
+
+
+def _requirement(text: str) -> Requirement:
     found = _REQUIREMENT.fullmatch(text)
     if not found:
         raise ValueError(f"{text!r} is not a label selector such as key, key=value or key in (a,b)")
     listed = found["values"] or found["value"]
-    return _Requirement(
+    return Requirement(
         key=found["absent"] or found["key"],
         values=None if listed is None else tuple(value.strip() for value in listed.split(",")),
         negated=bool(found["absent"]) or found["sign"] == "!=" or found["word"] == "notin",

@@ -11,6 +11,7 @@ class ContainerPort(Shape, frozen=True):
 
 
 class ServicePort(Shape, frozen=True):
+    name: str = ""
     port: int = 0
     target_port: int | str = 0
 

@@ -1,12 +1,11 @@
-"""Webhook configurations, and which requests the API server sends to a hook."""
+"""Webhook configurations."""
 
+from exporter.kube.admission_rules import Rule
 from exporter.kube.namespaces import Namespace
 from exporter.kube.selectors import LabelSelector
 from exporter.model import Keep, Lenient, Object, Shape
-from exporter.model.discovery import ApiResource
 
 GROUP = "admissionregistration.k8s.io"
-ANY = "*"
 
 
 class ServiceReference(Shape, frozen=True):
@@ -14,6 +13,11 @@ class ServiceReference(Shape, frozen=True):
     name: str = ""
     path: str = ""
     port: int = 443
+
+    @property
+    def is_api_server(self) -> bool:
+        """It calls itself directly, and needs no CA bundle for that."""
+        return (self.namespace, self.name) == ("default", "kubernetes")
 
     def __str__(self) -> str:
         return f"the Service {self.namespace}/{self.name}"
@@ -25,31 +29,12 @@ class ClientConfig(Shape, frozen=True):
     ca_bundle: Lenient[str] = Lenient("")
 
 
-class Rule(Shape, frozen=True):
-    operations: tuple[str, ...] = ()
-    api_groups: tuple[str, ...] = ()
-    api_versions: tuple[str, ...] = ()
-    resources: tuple[str, ...] = ()
-    scope: str = ANY
-
-    def takes(self, resource: ApiResource, *, exact_version: bool) -> bool:
-        return bool(
-            {ANY, resource.group} & set(self.api_groups)
-            and (not exact_version or {ANY, resource.version} & set(self.api_versions))
-            and self.scope in (ANY, "Namespaced" if resource.namespaced else "Cluster")
-            and any(_names_resource(pattern, resource.name) for pattern in self.resources)
-        )
-
-
-def _names_resource(pattern: str, name: str) -> bool:
-    """`*` is every resource but no subresource, and `pods/*` is Pods with theirs."""
-    wanted, _, wanted_sub = pattern.partition("/")
-    resource, _, subresource = name.partition("/")
-    return wanted in (ANY, resource) and wanted_sub in (ANY, subresource)
-
-
 class MatchCondition(Shape, frozen=True):
     expression: str = ""
+
+    @property
+    def is_false(self) -> bool:
+        return self.expression.strip() == "false"
 
 
 class Hook(Shape, frozen=True):
@@ -64,7 +49,7 @@ class Hook(Shape, frozen=True):
 
     @property
     def is_switched_off(self) -> bool:
-        return any(each.expression.strip() == "false" for each in self.match_conditions)
+        return any(each.is_false for each in self.match_conditions)
 
     def selects(self, namespace: Namespace) -> bool:
         """A selector or a Namespace that cannot be read counts as selected."""

@@ -9,7 +9,7 @@ from exporter.cluster.auth.credentials import Credentials
 from exporter.cluster.auth.kubeconfig import context_names, load_context
 from exporter.exposition.lines import label_name
 from exporter.model import Option, Settings, System
-from exporter.model.settings import SettingsError
+from exporter.model.settings import CHOSEN_SYSTEMS, SettingsError
 from exporter.store import Store
 from exporter.systems import build_systems
 
@@ -36,8 +36,9 @@ class Config:
             name = label_name(key)
             if (other := keys.setdefault(name, key)) != key:
                 raise SettingsError(f"--object-label {other} and {key} both give {name}")
-        systems = [*build_systems(self.settings, self.systems), *more]
-        return Store(systems, self.settings, tuple(keys.values()), kept_labels)
+        settings = self.settings.adding(CHOSEN_SYSTEMS, self.systems)
+        systems = [*build_systems(settings, self.systems), *more]
+        return Store(systems, settings, tuple(keys.values()), kept_labels)
 
     def contexts(self) -> list[str]:
         """All that the kubeconfig has. Raises CredentialsError."""

@@ -23,7 +23,7 @@ from exporter.live.requests import SharedRequest, share_requests
 from exporter.model import DryRun, System
 from exporter.model.discovery import ApiResource, ServedResources
 from exporter.model.health import Health, WatchHealth
-from exporter.model.resources import Demand, Stream, Unread
+from exporter.model.resources import Demand, Reference, Stream, Unread
 from exporter.model.system import UnmetKinds, kind_selectors
 from exporter.store import Feed, Store
 from exporter.util.threads import start_daemon
@@ -97,15 +97,18 @@ class Monitor:
         self._not_requested: list[WatchHealth] = []
         self._rediscover = threading.Event()
         self._stopped = threading.Event()
+        self._followed: dict[System, frozenset[Reference]] = {}
+        store.on_new_references(self._rediscover.set)
 
     def list_once(self) -> None:
         """Fill the store with no watch. Raises ClusterError if the cluster cannot be asked."""
-        is_due = True
+        is_due, listed = True, set[Watcher]()
         while is_due:
             self._discover()
-            watchers = [request.watcher for request in self._requests.values()]
+            watchers = [r.watcher for r in self._requests.values() if r.watcher not in listed]
             list_all(sorted(watchers, key=lambda watcher: not isinstance(watcher, Prober)))
-            is_due = self.demands != self._planner.demands
+            listed.update(watchers)
+            is_due = self.demands != self._planner.demands or self._references() != self._followed
 
     @property
     def demands(self) -> frozenset[Demand]:
@@ -166,14 +169,22 @@ class Monitor:
         discovered = self._discovery.read()
         self._retain_recently_missing(discovered)
         kinds, failed = discovered.resources, discovered.failed
-        if (demands := self.demands) != self._planner.demands or discovered != self._discovered:
+        demands, references = self.demands, self._references()
+        is_asked_anew = demands != self._planner.demands or references != self._followed
+        if is_asked_anew or discovered != self._discovered:
             # Kinds are selected first, so that no reader sees one as served and not judged.
             self._select(discovered.served)
             self._store.set_discovery(discovered.served)
-            self._planner.demands = demands
-            self._follow({s: self._planner.plan(s, kinds, failed) for s in self._store.systems})
+            self._planner.demands, self._followed = demands, references
+            known = discovered.served.listable | kinds  # An object may refer to any kind.
+            self._follow(
+                {s: self._planner.plan(s, known, failed, r) for s, r in references.items()}
+            )
             self._discovered = discovered
         self._set_fault(self._planner.discovery_fault(kinds, failed))
+
+    def _references(self) -> dict[System, frozenset[Reference]]:
+        return {system: self._store.references(system) for system in self._store.systems}
 
     def _select(self, served: ServedResources) -> None:
         found = [
@@ -209,7 +220,11 @@ class Monitor:
         feeds, not_requested = {}, []
         for system, plan in plans.items():
             feeds[system] = self._store.set_streams(
-                system, plan.streams, plan.unserved, is_partial=plan.is_partial
+                system,
+                plan.streams,
+                plan.unserved,
+                is_partial=plan.is_partial,
+                followed=plan.followed,
             )
             for read in (*plan.waived, *plan.undiscovered):
                 fault = plan.waived.get(read) or plan.undiscovered[read]

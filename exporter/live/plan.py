@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple, Protocol
 
 from exporter.kube.selectors import Selector
 from exporter.kube.workloads import Workload
+from exporter.live.references import places_by_resource
 from exporter.model import Check, Resource, Settings, System
 from exporter.model.discovery import ApiResource
 from exporter.model.health import WatchHealth
-from exporter.model.resources import Demand, Stream, Unread
+from exporter.model.resources import Demand, Reference, Stream, Unread
 from exporter.model.settings import EXCLUDED
 from exporter.model.system import DynamicSystem, kind_selectors
 
@@ -52,6 +53,7 @@ class SystemPlan:
     installed: bool | None
     # Whether only its operator's workloads are read.
     is_partial: bool = False
+    followed: frozenset[Reference] = frozenset()
     reads: list[Read] = field(default_factory=list)
     # Reads that are not made: those of a check that is waived, with the flag, and those of a check
     # whose group's discovery has failed, with the cause.
@@ -109,27 +111,35 @@ class Planner:
             if group in needed or any(each.needs_group(group) for each in selectors)
         )
 
-    def plan(self, system: System, kinds: Kinds, failed_groups: Mapping[str, str]) -> SystemPlan:
+    def plan(
+        self,
+        system: System,
+        kinds: Kinds,
+        failed_groups: Mapping[str, str],
+        references: frozenset[Reference],
+    ) -> SystemPlan:
         """`kinds` are those that can be listed, by group and kind."""
         defining = system.reads.defining or system.reads.resources
         if not any(self._included(_kinds_of(resource, kinds)) for resource in defining):
             unsure = any(resource.group in failed_groups for resource in defining)
             return SystemPlan(installed=None if unsure else False)
         resources = self._resources(system, kinds)
-        plan = SystemPlan(installed=True, is_partial=not set(defining) <= set(resources))
-        for resource in resources:
+        plan = SystemPlan(True, not set(defining) <= set(resources), references)
+        referenced = dict(places_by_resource(references))
+        for resource in dict.fromkeys((*resources, *referenced)):
+            make_reads = partial(self._reads, system, resource, referenced.get(resource, []))
             found, fault = _kinds_of(resource, kinds), failed_groups.get(resource.group)
             if not (found or fault):
                 plan.unserved.append(resource)
             elif resource.check and self._is_waived(resource.check, found):
-                reads = self._reads(system, resource, found or resource.assumed_kinds())
+                reads = make_reads(found or resource.assumed_kinds())
                 plan.waived |= dict.fromkeys(reads, resource.check.waiver(self._settings))
             elif found:
                 # What a system cannot be judged without is read even if its kind is excluded.
                 found = self._included(found) if resource in system.reads.judged else found
-                plan.reads += self._reads(system, resource, found)
+                plan.reads += make_reads(found)
             elif resource.check and fault:
-                reads = self._reads(system, resource, resource.assumed_kinds())
+                reads = make_reads(resource.assumed_kinds())
                 plan.undiscovered |= dict.fromkeys(reads, fault)
         return plan
 
@@ -153,7 +163,11 @@ class Planner:
         return asked if all(issubclass(each.shape, Workload) for each in asked) else needed
 
     def _reads(
-        self, system: System, resource: Resource[Any], kinds: list[ApiResource]
+        self,
+        system: System,
+        resource: Resource[Any],
+        referenced: list[tuple[str, str]],
+        kinds: list[ApiResource],
     ) -> Iterator[Read]:
         scope, settings = resource.scope, self._settings
         for preferred in kinds:
@@ -161,7 +175,8 @@ class Planner:
             namespaces = scope.namespaces(settings) if kind.namespaced else ("",)
             if resource.on_demand and self.is_narrowed:
                 namespaces = self._demanded(kind, namespaces)
-            for namespace, name in product(namespaces, scope.object_names(settings) or ("",)):
+            places = product(namespaces, scope.object_names(settings) or ("",))
+            for namespace, name in referenced if resource.by_reference else places:
                 stream = Stream(resource, kind.kind, kind.name, namespace, name)
                 yield Read(system, stream, kind, scope.label_selector(settings))
 

@@ -33,7 +33,11 @@ def share_requests(
 ) -> list[SharedRequest]:
     """Reads in several namespaces become one for the cluster, where that is allowed."""
     alike: dict[object, list[Read]] = {}
-    for read in reads:
+    whole = {_collection(read) for read in reads if _is_whole(read)}
+    # What is referred to needs no request of its own where its whole kind is read anyway.
+    riders = [r for r in reads if r.stream.resource.by_reference and not _is_whole(r)]
+    riders = [each for each in riders if _collection(each) in whole]
+    for read in (each for each in reads if not (riders and each in riders)):
         alike.setdefault((_collection(read), read.selector, read.stream.name), []).append(read)
     places: dict[object, list[SharedRequest]] = {}
     for same in alike.values():
@@ -46,7 +50,14 @@ def share_requests(
             asked = served[0]._replace(stream=served[0].stream._replace(namespace=namespace))
             here = places.setdefault((_collection(asked), namespace), [])
             here.append(SharedRequest(asked, served))
+    for rider in riders:
+        here = places[_collection(rider), ""]
+        next(each for each in here if _is_whole(each.asked)).reads.append(rider)
     return [request for here in places.values() for request in _joined(here)]
+
+
+def _is_whole(read: Read) -> bool:
+    return not (read.stream.namespace or read.stream.name or read.selector)
 
 
 def _collection(read: Read) -> object:

@@ -110,6 +110,19 @@ class ServedResources:
                 found.setdefault((each.group, each.kind), each)
         return found
 
+    @cached_property
+    def by_name(self) -> dict[str, list[ApiResource]]:
+        """By plural, each with its subresources."""
+        found: dict[str, list[ApiResource]] = {}
+        for each in self.resources:
+            found.setdefault(each.name.partition("/")[0], []).append(each)
+        return found
+
+    def versions(self, resource: ApiResource) -> list[ApiResource]:
+        """The resource in every version that is served."""
+        namesakes = self.by_name[resource.name.partition("/")[0]]
+        return [r for r in namesakes if (r.group, r.name) == (resource.group, resource.name)]
+
     def called(self, text: str) -> list[ApiResource]:
         """What kubectl takes the text for: a whole category, or else the first kind that fits."""
         word = text.lower().partition(".")[0]

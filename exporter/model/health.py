@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from exporter.model.resources import Stream, Unread, qualified
+from exporter.model.resources import Stream, Unread, is_refusal
 from exporter.model.verdicts import Problem
 
 WATCH_DOWN, DISCOVERY_DOWN = "WatchDown", "DiscoveryDown"
@@ -31,16 +31,17 @@ class WatchHealth:
         if check and self.unread is Unread.WAIVED:
             return f"it is waived with {self.fault}"
         cause = f"cannot read {stream.description}: {self.fault or 'its first list has not ended'}"
-        way_out = check and not self.skipped and f"; or waive it with --skip {check.words[0]}"
-        return cause + (way_out or "")
+        if check and not self.skipped:
+            return f"{cause}; or waive it with {check.way_out(self.resource_name)}"
+        return cause
 
     @property
     def is_forbidden(self) -> bool:
-        return "the API server answered 403" in self.fault
+        return is_refusal(self.fault)
 
     @property
     def resource_name(self) -> str:
-        return qualified(self.stream.plural, self.stream.resource.group)
+        return self.stream.resource_name
 
     @property
     def problem(self) -> Problem:

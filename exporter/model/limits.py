@@ -23,6 +23,8 @@ NESTING = 200
 YAML_ALIAS_VALUES = 1_000_000
 # The largest KUDO plans have dozens of steps, and Gatekeeper runs dozens of replicas at most.
 SERIES_PER_OBJECT = 2_000
+# Watches of one kind that objects refer to. Past this, its namespaces or the cluster are watched.
+REFERENCED_PLACES = 20
 # Kubernetes names end at 253 characters. Plan and phase names have no bound of their own.
 LABEL_CHARACTERS = 512
 # Error text can hold a whole command's output.

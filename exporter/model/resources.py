@@ -6,7 +6,17 @@ from enum import Enum, auto
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from exporter.model.discovery import ApiResource
-from exporter.model.settings import EXCLUDED, NAMESPACES, SKIP, Declared, Option, Settings
+from exporter.model.settings import (
+    CHOSEN_SYSTEMS,
+    EXCLUDED,
+    IS_GATE,
+    KINDS,
+    NAMESPACES,
+    SKIP,
+    Declared,
+    Option,
+    Settings,
+)
 from exporter.model.shapes import Object
 
 ObjectT = TypeVar("ObjectT", bound=Object)
@@ -61,11 +71,11 @@ class Check:
 
     # It begins a sentence that goes on with "was not tested".
     subject: str
-    # The values of --skip that waive it. Messages suggest the first.
+    # The values of --skip that waive it. Messages suggest the first, or else --exclude-kind.
     words: tuple[str, ...]
     needed_by: NeededBy = NeededBy.READERS
     # Whether it counts as waived where it is forbidden, or the settings of which any says so.
-    optional: bool | tuple[Option[Any], ...] = False
+    optional: bool | tuple[Option[Any], ...] | Callable[[Settings], bool] = False
 
     def is_waived(self, settings: Settings) -> bool:
         return any(word in settings[SKIP] for word in self.words)
@@ -74,9 +84,24 @@ class Check:
         """The flag that waived it."""
         return f"--skip {self.words[0]}" if self.is_waived(settings) else EXCLUDED.flag
 
+    def way_out(self, resource_name: str) -> str:
+        return f"--skip {self.words[0]}" if self.words else f"{EXCLUDED.flag} {resource_name}"
+
     def is_optional(self, settings: Settings) -> bool:
         optional = self.optional
+        if callable(optional):
+            return optional(settings)
         return optional if isinstance(optional, bool) else any(settings[each] for each in optional)
+
+
+def unless_asked_for(system: str, kind: ApiResource, words: tuple[str, ...] = ()) -> Check:
+    """For a kind that is judged by default. If it is forbidden, it is only "not covered"."""
+
+    def is_optional(settings: Settings) -> bool:
+        is_named = system in settings[CHOSEN_SYSTEMS] or kind.is_among(settings[KINDS])
+        return not (is_named or settings[IS_GATE])
+
+    return Check(f"any {kind.kind}", words, optional=is_optional)
 
 
 class Reducer(Protocol):
@@ -110,6 +135,8 @@ class Resource(Generic[ObjectT]):
     version: str = ""
     # Whether a gate reads it only in the namespaces for which a verdict has asked.
     on_demand: bool = False
+    # Whether it is never read but where some verdict refers to it now.
+    by_reference: bool = False
     # The field manager that changes `spec.replicas` by itself, and not through `scale`.
     scaled_by: str = ""
 
@@ -149,6 +176,19 @@ class Demand(NamedTuple):
     namespace: str
 
 
+class Reference(NamedTuple):
+    """What a verdict has asked for, of a resource that is read by reference. "" is for any."""
+
+    resource: Resource[Any]
+    namespace: str
+    name: str
+
+    @property
+    def covering_places(self) -> set[tuple[str, str]]:
+        """The namespaces and names of the lists that would show it."""
+        return {(namespace, name) for namespace in ("", self.namespace) for name in ("", self.name)}
+
+
 class Unread(Enum):
     """Why a check lacks its resource."""
 
@@ -171,9 +211,13 @@ class Stream(NamedTuple):
     is_inferred: bool = False
 
     @property
+    def resource_name(self) -> str:
+        return qualified(self.plural, self.resource.group)
+
+    @property
     def description(self) -> str:
         if self.resource.shape is DryRunReply:
-            return f"the dry run of {qualified(self.plural, self.resource.group)}/{self.name}"
+            return f"the dry run of {self.resource_name}/{self.name}"
         return qualified(self.plural, self.resource.group, self.namespace)
 
     def is_skipped(self, unread: Unread | None, settings: Settings) -> bool:
@@ -181,6 +225,11 @@ class Stream(NamedTuple):
         check = self.resource.check
         is_excused = unread is Unread.FORBIDDEN and check and check.is_optional(settings)
         return unread is Unread.WAIVED or bool(is_excused)
+
+
+def is_refusal(fault: str) -> bool:
+    """Whether the text of a failed request, which is all that a dump holds of it, is a 403."""
+    return fault.startswith("403 ") or "the API server answered 403" in fault
 
 
 def qualified(plural: str, group: str, namespace: str = "") -> str:

@@ -33,7 +33,7 @@ NAMESPACES = Option[tuple[str, ...]](
 SKIP = Option[tuple[str, ...]](
     "--skip",
     (),
-    "Waive a check: probe, controllers, or the plural of a resource that checks read; repeatable.",
+    "Waive a check: probe, controllers, params, or a plural that checks read; repeatable.",
     "text",
     from_dump="added",
 )
@@ -41,6 +41,13 @@ EXCLUDED = Option[tuple[str, ...]](
     "--exclude-kind",
     (),
     "Do not read or judge this kind, or '*.GROUP'; repeatable.",
+    "text",
+    from_dump="added",
+)
+KINDS = Option[tuple[str, ...]](
+    "--kind",
+    (),
+    "Judge this kind too, as PLURAL.GROUP, or '*.GROUP' for all under a group; repeatable.",
     "text",
     from_dump="added",
 )
@@ -57,6 +64,8 @@ class Declared(NamedTuple):
 
 
 # The rest are set by the program, and are no flags.
+# The systems that --system names.
+CHOSEN_SYSTEMS = Option[tuple[str, ...]]("systems", (), "", "text")
 # The kinds that `check` was given, each with an object's name or "".
 NAMED = Option[tuple[tuple[str, str], ...]]("named", (), "", "text")
 # The objects of the manifests that `check` was given.

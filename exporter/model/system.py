@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 from exporter.model.discovery import ApiResource, ServedResources
 from exporter.model.families import Family
 from exporter.model.reasons import Reasons
-from exporter.model.resources import DryRunPlan, DryRunReply, Resource, qualified
+from exporter.model.resources import Check, DryRunPlan, DryRunReply, Resource, qualified
 from exporter.model.settings import Option, Settings
 from exporter.model.shapes import Object
 from exporter.model.troubleshooting import Troubleshooting
@@ -41,11 +41,17 @@ class Reads:
     # Read for joins alone, and only while the system is installed.
     supporting: Sequence[Resource[Any]] = ()
     options: tuple[Option[Any], ...] = ()
+    # The check of whatever kinds objects themselves name, which are read by reference.
+    named_by_objects: Check | None = None
+
+    @property
+    def has_references(self) -> bool:
+        return bool(self.named_by_objects) or any(each.by_reference for each in self.supporting)
 
     @property
     def defining(self) -> list[Resource[Any]]:
         """The system counts as installed when the cluster serves any of these."""
-        return [resource for resource in self.judged if not resource.check]
+        return [resource for resource in self.judged if not resource.check] or [*self.judged]
 
     @property
     def resources(self) -> list[Resource[Any]]:

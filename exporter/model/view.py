@@ -29,10 +29,11 @@ class View(Protocol):
     def served(self, resource: Resource[Any]) -> bool:
         """False only when discovery has shown that the cluster has no such resource."""
 
-    def readable(self, resource: Resource[Any], namespace: str = "") -> bool:
+    def readable(self, resource: Resource[Any], namespace: str = "", name: str = "") -> bool:
         """Whether it is known, so that an object which is not there is truly missing.
 
-        A verdict that asks this needs the resource's check.
+        A verdict that asks this needs the resource's check. For a resource that is read by
+        reference, asking is what has it read, and only there does `name` count.
         """
 
     def was_listed(self, resource: Resource[Any], namespace: str = "") -> bool:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import Any
 
@@ -22,7 +22,7 @@ from exporter.model import (
 )
 from exporter.model.discovery import ServedResources
 from exporter.model.families import COMMON_FAMILIES, PROBLEM
-from exporter.model.resources import Demand, Stream
+from exporter.model.resources import Demand, Reference, Stream
 from exporter.model.system import UnmetKinds
 from exporter.store.answer import Answer, JudgedObject
 from exporter.store.causes import Causes, Standing
@@ -52,7 +52,9 @@ class Store:
         self._by_name = {system.name: system for system in systems}
         self._lock = threading.Lock()
         self._stores = {
-            system: SystemStore(system, settings, object_labels, kept_labels, self._lock)
+            system: SystemStore(
+                system, settings, object_labels, kept_labels, self._lock, lambda: self.now
+            )
             for system in systems
         }
         families = (*COMMON_FAMILIES, *(family for system in systems for family in system.families))
@@ -73,13 +75,15 @@ class Store:
         unserved: Collection[Resource[Any]] = (),
         *,
         is_partial: bool = False,
+        followed: frozenset[Reference] = frozenset(),
     ) -> dict[Stream, Feed]:
         """Have exactly these streams feed the system. The objects of any other are dropped.
 
-        Of a system that is read only in part, nothing is said as a whole.
+        Of a system that is read only in part, nothing is said as a whole. `followed` are the
+        references that the streams cover.
         """
         with self._lock:
-            self._stores[system].set_streams(streams, unserved, is_partial)
+            self._stores[system].set_streams(streams, unserved, is_partial, followed)
             return dict(self._stores[system].feeds)
 
     def set_unmet_kinds(self, unmet: UnmetKinds) -> None:
@@ -98,10 +102,19 @@ class Store:
         """Judge as of this time and not by the clock, as for a dump."""
         self._fixed_time = seconds
 
-    def mark_undated(self) -> None:
-        """For saved files that do not say when they were made. Call it before they are loaded."""
+    def mark_saved(self, *, is_dated: bool) -> None:
+        """Call it before saved files are loaded. Some do not say when they were made."""
         for store in self._stores.values():
-            store.mark_undated()
+            store.mark_saved(is_dated=is_dated)
+
+    def on_new_references(self, call: Callable[[], None]) -> None:
+        for store in self._stores.values():
+            store.on_new_references = call
+
+    def references(self, system: System) -> frozenset[Reference]:
+        """What its verdicts now ask for, of the resources that are read by reference."""
+        with self._lock:
+            return self._stores[system].references()
 
     def keep_history(self) -> None:
         """Remember each object's changes of state from now on."""

@@ -1,6 +1,7 @@
 """One system's feeds, objects and verdicts. A verdict is made at the next read after a change."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -22,7 +23,7 @@ from exporter.model import (
 )
 from exporter.model.discovery import ServedResources
 from exporter.model.families import OBJECTS
-from exporter.model.resources import Demand, Stream, Unread
+from exporter.model.resources import Demand, Reference, Stream, Unread
 from exporter.store.answer import JudgedObject
 from exporter.store.causes import Cause, Standing
 from exporter.store.feed import Feed
@@ -57,15 +58,21 @@ class SystemStore:
         object_labels: tuple[str, ...],
         kept_labels: tuple[str, ...],
         lock: threading.Lock,
+        clock: Callable[[], float],
     ) -> None:
         self.system = system
         self.kept_labels = (*object_labels, *kept_labels)
         self.history: History | None = None
         self._object_labels = object_labels
+        self._clock = clock
         self._now = 0.0
         self.lock = lock
         self.feeds: dict[Stream, Feed] = {}
-        self.tables = {resource: Table() for resource in system.reads.resources}
+        # Kinds are selected and referred to while it runs.
+        self.tables: dict[Resource[Any], Table] = defaultdict(Table)
+        # It is called when verdicts refer to something other than what the streams were set for.
+        self.on_new_references: Callable[[], None] = lambda: None
+        self._followed: frozenset[Reference] = frozenset()
         self.exposition = Exposition()
         self.summary = Summary()
         # Verdicts are held back until every first list has ended, as a join on half of them
@@ -86,10 +93,13 @@ class SystemStore:
         self._is_partial = False
 
     def set_streams(
-        self, streams: Collection[Stream], unserved: Collection[Resource[Any]], is_partial: bool
+        self,
+        streams: Collection[Stream],
+        unserved: Collection[Resource[Any]],
+        is_partial: bool,
+        followed: frozenset[Reference],
     ) -> None:
-        for resource in set(self.system.reads.resources) - self.tables.keys():
-            self.tables[resource] = Table()  # Its kind was selected since.
+        self._followed = followed
         for stream in self.feeds.keys() - streams:
             feed = self.feeds.pop(stream)
             feed.swap({})
@@ -111,7 +121,8 @@ class SystemStore:
                 known = self._kinds.setdefault((stream.kind, resource.group), [])
                 known += [] if kind in known else [kind]
         unserved = set(unserved)
-        for resource, table in self.tables.items():
+        for resource in {*self.tables, *unserved}:
+            table = self.tables[resource]
             if table.served == (resource in unserved):
                 table.served = not table.served
                 self._view.invalidate([resource])
@@ -151,8 +162,21 @@ class SystemStore:
         self._now = now
         self.revision += self._view.set_time(now)
         self._view.drain_dirty(self._refresh_one)
-        if self.history:
+        if self.history and self.published:
             self.history.mark_started(now)
+        if self._view.references != self._followed:
+            self.on_new_references()
+
+    def references(self) -> frozenset[Reference]:
+        if (
+            self.system.reads.has_references
+            and self.feeds
+            and (self.published or not self._unsynced)
+        ):
+            self.refresh(self._clock())
+            self.published = self.published or self._has_followed_all()
+            return self._view.references
+        return self._followed
 
     def consult(self, function: Callable[..., T], *arguments: object) -> T | None:
         """Call one of the system's functions with the view, and record none of its reads."""
@@ -194,8 +218,8 @@ class SystemStore:
         judgement = self._judgements.get(key)
         return self.history.of(key, judgement.verdict) if self.history and judgement else ()
 
-    def mark_undated(self) -> None:
-        self._view.is_dated = False
+    def mark_saved(self, *, is_dated: bool) -> None:
+        self._view.is_live, self._view.is_dated = False, is_dated
 
     def standing(self, key: Key) -> Standing | None:
         if judgement := self._judgements.get(key):
@@ -279,8 +303,16 @@ class SystemStore:
         return True
 
     def _update_published(self) -> None:
-        self.published = bool(self.feeds) and (self.published or not self._unsynced)
+        if not self.feeds:
+            self.published = False
+        elif self.system.reads.has_references and self._view.is_live and not self.published:
+            self.references()
+        else:
+            self.published = self.published or not self._unsynced
         self.revision += 1
+
+    def _has_followed_all(self) -> bool:
+        return self._view.references <= self._followed
 
     def _refresh_one(self, key: Key) -> None:
         if key == _SUMMARY:

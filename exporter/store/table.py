@@ -28,6 +28,8 @@ class Table:
         self.listed_kinds: Counter[str] = Counter()
         # As `listed`, less what was only inferred from a file.
         self.really_listed: Counter[str] = Counter()
+        # As `listed`, by namespace and name.
+        self.listed_places: Counter[tuple[str, str]] = Counter()
         self.served = True
         # The streams that the resource's check lacks.
         self.unread: dict[Stream, Unread] = {}
@@ -36,6 +38,7 @@ class Table:
     def count_list(self, stream: Stream, step: int) -> None:
         self.listed_kinds[stream.kind] += step
         self.listed[stream.namespace] += step
+        self.listed_places[stream.namespace, stream.name] += step
         self.really_listed[stream.namespace] += 0 if stream.is_inferred else step
 
     def index(self, indexer: Indexer) -> Index:

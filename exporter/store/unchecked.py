@@ -24,7 +24,8 @@ def without_checks(
             skipped.add(f"{untested} (forbidden)")
         else:
             state = "is forbidden" if why is Unread.FORBIDDEN else "has not been read"
-            ways_out = f"grant or restore that read, or waive it with --skip {check.words[0]}"
+            waiver = check.way_out(stream.resource_name)
+            ways_out = f"grant or restore that read, or waive it with {waiver}"
             lacking.add(f"{untested}, since {stream.description} {state}: {ways_out}")
     if lacking:
         return unknown(NOT_CHECKED, "; ".join(sorted(lacking)))

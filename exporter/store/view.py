@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from exporter.model import Object, Resource, Settings
 from exporter.model.discovery import ServedResources
-from exporter.model.resources import Demand, Stream, Unread
+from exporter.model.resources import Demand, Reference, Stream, Unread
 from exporter.store.table import Indexer, Key, Table
 from exporter.util.multimap import MultiMap
 
@@ -36,10 +36,13 @@ class TrackingView:
     def __init__(self, tables: Mapping[Resource[Any], Table], settings: Settings) -> None:
         self.settings = settings
         self.is_dated = True
+        # False for saved files, of which no more can be read.
+        self.is_live = True
         self.dirty: set[Key] = set()
         # What the running reader asked for and its checks lack, also through shared values.
         self.missed_reads = _NO_MISSED_READS
         self.demands: set[Demand] = set()
+        self._references: set[Reference] = set()
         self._tables = tables
         self._discovery: ServedResources | None = None
         self._now = 0.0
@@ -59,7 +62,15 @@ class TrackingView:
     def served(self, resource: Resource[Any]) -> bool:
         return self._state_of(resource).served
 
-    def readable(self, resource: Resource[Any], namespace: str = "") -> bool:
+    @property
+    def references(self) -> frozenset[Reference]:
+        """Those of the verdicts as they are now. Each is a topic for as long as it has readers."""
+        self._references = set(filter(self._readers.__contains__, self._references))
+        return frozenset(self._references)
+
+    def readable(self, resource: Resource[Any], namespace: str = "", name: str = "") -> bool:
+        if resource.by_reference:
+            return self._refer(Reference(resource, namespace, name))
         table = self._state_of(resource)
         if resource.on_demand:
             self.demands.update(Demand(resource.group, kind, namespace) for kind in resource.kinds)
@@ -202,6 +213,19 @@ class TrackingView:
             self._readers.discard(topic, reader)
             if isinstance(topic, tuple) and topic not in self._readers:
                 self._abandoned.append(topic)
+
+    def _refer(self, reference: Reference) -> bool:
+        resource, places = reference.resource, reference.covering_places
+        table = self._state_of(resource)
+        self._read(reference)
+        self._references.add(reference)
+        missed = {(s, why) for s, why in table.unread.items() if (s.namespace, s.name) in places}
+        is_listed = any(table.listed_places[place] for place in places)
+        if self.is_live and table.served and not (is_listed or missed):
+            ((kind, plural),) = resource.kinds.items()
+            missed = {(Stream(resource, kind, plural, *reference[1:]), Unread.NEVER_LISTED)}
+        self.missed_reads |= missed
+        return is_listed
 
     def _state_of(self, resource: Resource[Any]) -> Table:
         self._read(resource)

@@ -9,6 +9,7 @@ from exporter.model.settings import EXCLUDED, SKIP, SettingsError
 
 _MODULES = (
     "gatekeeper",
+    "admission",
     "seldon",
     "kudo",
     "kanister",
@@ -31,8 +32,9 @@ def options() -> list[Option[Any]]:
 
 
 def skippable() -> list[str]:
-    checks = (r.check for system in SYSTEMS.values() for r in system.reads.resources if r.check)
-    return sorted({word for check in checks for word in check.words})
+    checks = [r.check for system in SYSTEMS.values() for r in system.reads.resources]
+    checks += [system.reads.named_by_objects for system in SYSTEMS.values()]
+    return sorted({word for check in checks if check for word in check.words})
 
 
 def build_systems(settings: Settings, names: Collection[str] = ()) -> list[System]:

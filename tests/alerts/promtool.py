@@ -25,6 +25,10 @@ RULES = [rule for group in GROUPS for rule in group["rules"]]
 ALERTS = [rule for rule in RULES if "alert" in rule]
 HEALTHY = Health(installed=dict.fromkeys(SYSTEMS, True), watches=[watch_of("gatekeeper", "pods")])
 PODS_DOWN = replace(HEALTHY, watches=[watch_of("gatekeeper", "pods", up=False)])
+FAIL_CLOSED = (
+    "apiserver_admission_webhook_rejection_count",
+    frozenset({("name", "v.gatekeeper.sh"), ("error_type", "calling_webhook_error")}),
+)
 FAIL_OPEN = (
     "apiserver_admission_webhook_fail_open_count",
     frozenset({("name", "v.gatekeeper.sh")}),

@@ -8,8 +8,12 @@ from dataclasses import dataclass, replace
 import pytest
 
 from exporter.demo import objects as make
+from exporter.model.health import WatchHealth
+from exporter.model.resources import Stream
+from exporter.systems.admission.resources import params_of
 from tests.alerts.promtool import (
     ALERTS,
+    FAIL_CLOSED,
     FAIL_OPEN,
     HEALTHY,
     PODS_DOWN,
@@ -19,7 +23,7 @@ from tests.alerts.promtool import (
     timeline,
 )
 from tests.support import REPLICAS, dump_index, edit, recording, watch_of
-from tests.tables import controllers, kanister, kudo, mco, seldon
+from tests.tables import admission, controllers, kanister, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 from tests.tables import gatekeeper_links as links
 from tools.setup import ROOT
@@ -44,6 +48,8 @@ CA_EXPIRY = (
     frozenset({("role", "webhook")}),
 )
 NO_SERVICES = replace(HEALTHY, watches=[watch_of("gatekeeper", "services", up=False, skipped=True)])
+_PARAMS = Stream(params_of("", "ConfigMap", "configmaps"), "ConfigMap", "configmaps")
+PARAMS_DOWN = replace(HEALTHY, watches=[WatchHealth("admission", _PARAMS, up=False)])
 
 pytestmark = pytest.mark.programs
 
@@ -136,6 +142,24 @@ FIRINGS = [
     Firing("GatekeeperNotAudited", "warning", 5, [make.constraint("NeedsLabel", "p", REPLICAS), *gk.FLEET],
            POLICY, "NeedsLabel/p is not fully audited: 0 of 1 audit replicas hold it."),
 
+    Firing("AdmissionWebhookUnreachable", "critical", 5, [admission.hooks(admission.hook(), admission.hook(service="gone")), *admission.SERVED],
+           {"kind": "ValidatingWebhookConfiguration", "name": "w"},
+           "ValidatingWebhookConfiguration w cannot be reached: 1 of 2 hooks work. gone.example.com admits everything."),
+    Firing("AdmissionBindingBroken", "critical", 5, [admission.GONE, admission.taking(), *admission.WORLD],
+           {"kind": "ValidatingAdmissionPolicyBinding", "name": "b"},
+           "ValidatingAdmissionPolicyBinding b checks 0 requests (ParamMissing). The status page says whether they are refused or admitted."),
+    Firing("AdmissionIneffective", "warning", 15, [admission.policy(), *admission.WORLD], {"kind": "ValidatingAdmissionPolicy", "name": "p"},
+           "ValidatingAdmissionPolicy p does not have the effect that it declares (NoBinding). The status page names the cause and the fix."),
+    Firing("AdmissionWebhookFailingOpen", "critical", 11, {(FAIL_OPEN[0], frozenset({("name", "guard")})): 0, FAIL_OPEN: 0}, {"name": "guard"},
+           "Calls to guard fail, and 2 requests a second are let in unchecked."),
+    Firing("AdmissionWebhookFailingClosed", "critical", 11, {FAIL_CLOSED: 0}, {"name": "v.gatekeeper.sh"},
+           "Calls to v.gatekeeper.sh fail, and 2 requests a second are refused for that."),
+    Firing("ConvergenceWatchDown", "warning", 5, PARAMS_DOWN, {"system": "admission", "resource": "configmaps"},
+           "The watch of configmaps for admission is down on 2 of 2 exporters."),
+    # An hour must have passed since it was first seen.
+    Firing("ConvergencePolicyDeleted", "info", 62, gk.FLEET, POLICY | {"system": "gatekeeper"},
+           "NeedsLabel p of gatekeeper denied requests an hour ago. It has been deleted, and now denies 0.", before=[gk.HELD, *gk.FLEET]),
+
     Firing("SeldonModelPartiallyAvailable", "warning", 10, [seldon.HALF], in_ml("Model", "b"),
            "Model ml/b has 1 of 2 replicas available (ScheduleFailed)."),
     Firing("SeldonModelUnavailable", "critical", 5, [seldon.DEAD], in_ml("Model", "b"),
@@ -227,6 +251,7 @@ FIRINGS = [
 def dashboard_of(firing):
     prefixes = {
         "Gatekeeper": "gatekeeper",
+        "Admission": "admission",
         "Seldon": "seldon",
         "Kudo": "kudo",
         "Kanister": "kanister",

@@ -7,6 +7,7 @@ import yaml
 
 from exporter.demo import objects as make
 from tests.alerts.promtool import (
+    FAIL_CLOSED,
     FAIL_OPEN,
     GROUPS,
     LATE,
@@ -18,7 +19,7 @@ from tests.alerts.promtool import (
     timeline,
 )
 from tests.support import edit, ignoring, load, recording
-from tests.tables import controllers, kanister, kudo, mco, seldon
+from tests.tables import admission, controllers, kanister, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 from tools.setup import ROOT
 
@@ -55,7 +56,8 @@ def machine_config(available):
 
 def missing(system):
     labels = {"system": system, "reason": "ControllerMissing", "subject": "controller"}
-    return {("convergence_problem", frozenset(labels.items())): 1}
+    was_there = ("convergence_controller_serves_cluster", frozenset({("system", system)}))
+    return {("convergence_problem", frozenset(labels.items())): 1, was_there: 1}
 
 
 # The cause, what it inhibits, the minutes until both fire, the fault, and the cluster once mended.
@@ -93,6 +95,13 @@ STORIES = {
         [kanister.RUNNING, workload("k/operator", "app=kanister-operator", 0)],
         [kanister.DONE, workload("k/operator", "app=kanister-operator", 1)]),
     "its Deployment is made again": ("GatekeeperWebhookDown", MISSING, 19, served(NO_WEBHOOK) | missing("gatekeeper"), WELL),
+}
+NO_SERVICE, INSTALLED = (recording(each).items for each in ("service-missing", "default-install"))
+NO_CA = edit(admission.hooks(admission.hook(ca="")), {"metadata.name": "gatekeeper-other"})
+STORIES |= {
+    f"{cause} ends, with {inhibited}": (cause, inhibited, 14, served(fault) | served([NO_CA]) | {FAIL_CLOSED: 0}, INSTALLED)
+    for cause, fault in (("GatekeeperWebhookDown", NO_WEBHOOK), ("GatekeeperWebhookUnreachable", NO_SERVICE))
+    for inhibited in ("AdmissionWebhookUnreachable", "AdmissionWebhookFailingClosed")
 }
 # A deleted operator explains what a dead one does.
 STORIES |= {

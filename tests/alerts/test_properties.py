@@ -10,6 +10,7 @@ from exporter.demo import objects as make
 from exporter.model.health import Health
 from exporter.systems.gatekeeper.resources import CONSTRAINTS
 from tests.alerts.promtool import (
+    FAIL_OPEN,
     HEALTHY,
     PODS_DOWN,
     assert_alerts,
@@ -31,7 +32,7 @@ from tests.support import (
     verdict_of,
     watch_of,
 )
-from tests.tables import TABLES, controllers, kudo, mco, seldon
+from tests.tables import TABLES, admission, controllers, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 from tests.tables import gatekeeper_links as links
 
@@ -39,7 +40,7 @@ pytestmark = pytest.mark.programs
 
 # The promise is 12 hours. These minutes are past the delays of each system's alerts on objects.
 # An MCO workload's hour starts only when its pool has stalled for three.
-HORIZONS = {"gatekeeper": 20, "kanister": 380, "mco": 260}
+HORIZONS = {"gatekeeper": 20, "admission": 20, "kanister": 380, "mco": 260}
 OTHER_HORIZON = 80
 # promtool lets a query hold only 10,000 samples.
 CLUSTERS_A_RUN = 80
@@ -49,7 +50,10 @@ AUDITED = edit(gk.HELD, {"status.auditTimestamp": make.timestamp(DAY)})
 WELL = [AUDITED, gk.MUTATOR, *gk.FLEET, seldon.WELL, seldon.ONLY_A, mco.SETTLED, mco.FULL]
 SHORT = [edit(gk.SHORT, {"status.auditTimestamp": make.timestamp(DAY)}), *gk.FLEET]
 NO_OPERATOR = replace(HEALTHY, watches=[watch_of("seldon", "deployments", up=False)])
-FAULTS_OF_NO_OBJECT = "status-pod-down|deleted-still-denies|bound.*, webhook|webhook-absent"
+FAULTS_OF_NO_OBJECT = (
+    "status-pod-down|deleted-still-denies|bound.*, webhook|webhook-absent|param-not-checked|"
+    "discovery-failed"
+)
 WEBHOOK_ALERTS = {
     "NoReadyReplicas": "GatekeeperWebhookDown",
     "WebhookUnregistered": "GatekeeperWebhookUnregistered",
@@ -64,6 +68,8 @@ def stores_of(system):
 
 
 def is_excused(row):
+    if row.verdict.reason == "NotChecked":  # A watch that is down, or a problem, names the read.
+        return True
     never_written = row.verdict.reason == "NotReported" or (
         (row.kind, row.verdict.reason) == ("MachineConfiguration", "NoStatus")
     )
@@ -166,7 +172,8 @@ def test_no_false_page(tmp_path):
     upgrade = [served([kudo.instance("upgrade", upgrade=make.plan(steps, n))]) for n in range(14)]
     weekly = [make.action_set(f"k/r{n}", "db", -(6 + 7 * n) * DAY, 4) for n in range(3)]
     cleanup = edit(
-        make.action_set("k/r", "db", -9 * DAY, 4), {"spec.actions.0.name": "deleteBackup"}
+        make.action_set("k/r", "db", -9 * DAY, 4),
+        {f"{part}.actions.0.name": "deleteBackup" for part in ("spec", "status")},
     )
     phases = ["UpdateExecuted", "RebootedNode", "UpdateComplete"]
     updating = [[mco.moving(*map(make.condition, phases[:n]))] for n in range(4)]
@@ -219,7 +226,23 @@ def test_one_cause_is_one_alert_and_an_accepted_finding_is_none(tmp_path):
     stories = {
         "rejected template": (served([rejected, *others]), "GatekeeperPolicyRejected"),
         "accepted template": (served([ignoring(rejected), *others]), "GatekeeperUnderEnforced"),
-        "unreachable": (served(recording("ca-empty").items), "GatekeeperWebhookUnreachable"),
+        "unreachable": (
+            served(recording("ca-empty").items),
+            "GatekeeperWebhookUnreachable",
+            "AdmissionWebhookUnreachable",
+        ),
+        "a binding and its policy": (
+            served([admission.GONE, admission.taking(), *admission.WORLD]),
+            "AdmissionBindingBroken",
+        ),
+        "an accepted binding": (
+            served([ignoring(admission.GONE), admission.taking(), *admission.WORLD]),
+        ),
+        "a hook and its counter": (
+            served([admission.hooks(admission.hook()), *admission.WORLD])
+            | {(FAIL_OPEN[0], frozenset({("name", "guard.example.com")})): 0},
+            "AdmissionWebhookUnreachable",
+        ),
         "down": (served(recording("vap-webhook-down").items), "GatekeeperWebhookDown"),
         "deleted": (served(recording("webhook-deleted").items), "GatekeeperWebhookUnregistered"),
         "no audit": (
@@ -252,6 +275,30 @@ def test_one_cause_is_one_alert_and_an_accepted_finding_is_none(tmp_path):
     }
     spans = {name: ([(1, series)], *alerts) for name, (series, *alerts) in stories.items()}
     assert_alerts(tmp_path, spans, 40)
+
+
+def test_a_deleted_policy_is_told_from_one_that_is_not_seen(tmp_path):
+    kept = [admission.policy(), *admission.WORLD]
+    bound, gone = served([admission.binding(), *kept]), served(admission.WORLD)
+    warning = served([admission.binding(validationActions=["Warn"]), *kept])
+    bindings_down = watch_of("admission", "validatingadmissionpolicybindings", up=False)
+    calm, dry_run = (70, bound), edit(AUDITED, {"spec.enforcementAction": "dryrun"})
+    stories = {
+        "deleted": ([calm, (1, gone)], "ConvergencePolicyDeleted"),
+        "with its template": (
+            [(70, served(WELL)), (1, served([gk.MUTATOR, *gk.PODS, *gk.HOOKS]))],
+            "ConvergencePolicyDeleted",
+        ),
+        "it only warned": ([(70, warning), (1, gone)],),
+        "a dry run": ([(70, served([dry_run, *gk.FLEET])), (1, served(gk.FLEET))],),
+        "made again": ([calm, (6, gone), (1, bound)],),
+        "a slow restart": ([calm, (3, {}), (20, served([])), (1, bound)],),
+        "a watch is down": (
+            [calm, (1, served(admission.WORLD, replace(HEALTHY, watches=[bindings_down])))],
+            "ConvergenceWatchDown",
+        ),
+    }
+    assert_alerts(tmp_path, stories, 110)
 
 
 def test_watch_down_speaks_in_place_of_stale_replica_counts(tmp_path):

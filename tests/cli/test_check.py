@@ -21,7 +21,7 @@ WELL, HALF = make.model("ml/well", 2, 2), make.model("ml/half", 1, 2, "ScheduleF
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=str)
 def test_scenario(scenario):
-    result = invoke("check", "-f", scenario.file, "-o", "json")
+    result = invoke("check", "-f", scenario.file, "-o", "json", "--system", scenario.system)
     expected = outline(scenario.expected["objects"])
     assert outline(json.loads(result.stdout)["objects"]) == expected
     well = all(state == "converged" or superseded for state, _, superseded in expected.values())

@@ -22,6 +22,7 @@ def test_a_dump_in_the_first_format_still_opens():
         "p": "MatchesNothing",
         "m": "WebhookUnregistered",
         "a": "Available",
+        "gatekeeper": "Enforced",
     }
     (problem,) = json.loads(result.stdout)["problems"]
     assert (problem["reason"], problem["subject"]) == (

@@ -39,6 +39,8 @@ def rows_in_view(name):
 HEADINGS = {
     "Not in effect": "state,name,kind,namespace,reason,for,cluster,system,runbook,page",
     "Controllers": "state,name,available,reason,cluster",
+    "Hooks": "reachable,hook,on failure,CA expires in,name,kind,cluster",
+    "Bindings": "state,name,policy,action,reason,kind,cluster",
     "Components": "state,name,available,reason,cluster",
     "Firing alerts": "severity,alert,firing,cluster",
     "What cannot be read": "fault,cluster,exporter,system,resource,cause",
@@ -64,7 +66,7 @@ EMPTY = {name for name in TABLES if re.fullmatch("(?!overview|kanister).*/Proble
 
 
 def test_a_problem_shows_on_no_other_systems_dashboard(tables):
-    assert [tables[name].rows() for name in EMPTY] == [[]] * 5
+    assert [tables[name].rows() for name in EMPTY] == [[]] * 6
 
 
 @pytest.mark.parametrize("name", sorted(TABLES.keys() - EMPTY))

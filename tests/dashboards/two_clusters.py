@@ -5,7 +5,7 @@ import threading
 import time
 from dataclasses import replace
 
-from exporter.systems.custom import KINDS
+from exporter.model.settings import KINDS
 from exporter.web import Access, Routes, Server
 from tests.alerts.promtool import GROUPS, HEALTHY, hurried_rules
 from tests.support import load, watch_of

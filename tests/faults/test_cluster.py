@@ -124,7 +124,7 @@ def test_without_aggregated_discovery_and_with_one_group_failing(
 
 
 def test_a_resource_is_forbidden_then_granted_then_forbidden(cluster, kubeconfig, serve):
-    flags = (GATEKEEPER, SELDON, "--skip=controllers", "--skip=probe")
+    flags = (GATEKEEPER, SELDON, "--skip=controllers", "--skip=probe", "--skip=statefulsets")
     cluster.grant("reader", EVERYTHING_BUT_PODS)
     cluster.replay([*gatekeeper_fleet(), make.model("ml/a", 1, 1)])
     exporter = serve(kubeconfig, *flags, "--watch.timeout=2s").ready()

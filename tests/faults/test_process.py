@@ -85,7 +85,7 @@ def test_a_slow_relist_and_a_trickling_event_are_down_and_then_heal(
     relay, relayed, kubeconfig, serve
 ):
     exporter = serve(relayed, SELDON).ready()
-    eventually(lambda: len({each.path for each in relay.requests if each.is_watch}) == 6)
+    eventually(lambda: len({each.path for each in relay.requests if each.is_watch}) == 7)
     expired = json.dumps({"type": "ERROR", "object": {"code": 410}}).encode()
 
     def slow(request):

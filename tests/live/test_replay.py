@@ -17,8 +17,10 @@ from tools.rig.process import eventually
 
 pytestmark = pytest.mark.programs
 
+SYSTEMS = sorted({each.system for each in SCENARIOS})
 # A forbidden probe is tried again only after a pause, so `serve` would lag behind the dump.
-NO_PROBE = "--skip=probe"
+# The scenarios were recorded without OperatorVersions and EndpointSlices.
+FLAGS = ("--skip=probe", "--skip=operatorversions", *(f"--system={each}" for each in SYSTEMS))
 CRD_SETS = {"own": ALL_CRDS}
 if upstream := sorted(SHARED.glob("systems/*/crds/*.yaml")):
     CRD_SETS["upstream"] = [constraint_crd("NeedsLabel")] + [
@@ -41,7 +43,7 @@ def served(request, tmp_path_factory):
         cluster.install(CRD_SETS[request.param])
         cluster.grant("reader", [("*", "*")])
         kubeconfig = server.kubeconfig(folder / "kubeconfig")
-        with Exporter(folder, "serve", "--kubeconfig", kubeconfig, NO_PROBE) as exporter:
+        with Exporter(folder, "serve", "--kubeconfig", kubeconfig, *FLAGS) as exporter:
             yield cluster, exporter.ready(), kubeconfig
 
 
@@ -73,7 +75,7 @@ def test_serve_gives_the_expected_verdicts_and_a_dump_gives_the_same(served, sce
     # On a busy machine a new CRD's storage can take more than one 429 to start.
     assert set(exporter.scrape().labels("watch_errors_total", "cause")) <= {"throttled"}
 
-    saved = invoke("dump", "--kubeconfig", kubeconfig, NO_PROBE).stdout
+    saved = invoke("dump", "--kubeconfig", kubeconfig, *FLAGS).stdout
     from_dump = invoke("check", "-f", "-", "-o", "json", input=saved).stdout
     answers = json.loads(from_dump), exporter.get("/api/v1/objects").json()
     for dumped, live in zip(*(each["objects"] for each in answers), strict=True):

@@ -46,7 +46,7 @@ def test_a_change_arrives_by_watch_and_a_scrape_asks_the_server_nothing(
     cluster.create(make.model("ml/a", 2, 2))
     exporter = start("serve", "--kubeconfig", relayed, "--system=seldon", "--discovery.interval=1h")
     eventually(lambda: exporter.scrape().value("seldon_available_replicas") == 2)
-    kinds_and_workloads = 4 + 2
+    kinds_and_workloads = 4 + 3
     eventually(lambda: len({r.path for r in relay.requests if r.is_watch}) == kinds_and_workloads)
     cluster.set_status(make.model("ml/a", 1, 2))
     eventually(lambda: exporter.scrape().value("seldon_available_replicas") == 1)

@@ -22,7 +22,14 @@ def kudo_webhook(namespace):
     name = "kudo-manager-instance-admission-webhook-config"
     changes = {"metadata.name": name, "metadata.labels": {}}
     service = {"service": {"namespace": namespace, "name": "kudo"}}
-    return edit(gk.MUTATING, changes | {"webhooks.0.clientConfig": service})
+    return edit(
+        gk.MUTATING,
+        changes
+        | {
+            "webhooks.0.clientConfig": service,
+            "webhooks.0.rules": [make.rule("instances.kudo.dev")],
+        },
+    )
 
 
 def test_a_dead_impostor_is_not_judged_or_saved(cluster, check, serve, kubeconfig):

@@ -99,13 +99,19 @@ def test_a_check_that_is_waived_is_not_read_and_the_verdict_says_so(
 
 def test_a_dead_manager_does_not_pass_for_being_unread(cluster, relay, relayed, check):
     cluster.replay([controllers.INSTANCE, controllers.manager(0)])
+
+    def for_the_manager(code):
+        return lambda r: (
+            Forged(code) if "kudo-manager" in r.query.get("labelSelector", "") else None
+        )
+
     for code in (503, 403):
-        relay.intercept = answering(code, "statefulsets")
+        relay.intercept = for_the_manager(code)
         assert check("--system=kudo", config=relayed)[:2] == (1, {"i": "NotChecked"})
     # A pipeline's Roles may not reach the operator's namespace, but an outage is no such reason.
     code, _, answer = check("Instance/i", config=relayed)
     assert (code, "whether its operator runs was not tested" in answer["warnings"][0]) == (0, True)
-    relay.intercept = answering(503, "statefulsets")
+    relay.intercept = for_the_manager(503)
     assert check("Instance/i", config=relayed)[:2] == (1, {"i": "NotChecked"})
 
 

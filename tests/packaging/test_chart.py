@@ -90,6 +90,7 @@ def test_it_installs_and_its_service_account_reads_every_system(
         assert {up for _, up in found.select("optional_read_up")} == {1}
         assert set(found.labels("state", "system")) == {
             "gatekeeper",
+            "admission",
             "seldon",
             "kudo",
             "kanister",
@@ -115,14 +116,20 @@ def granted(roles):
 def test_rbac_is_the_least_for_what_was_chosen(render):
     kudo = render({"systems": ["kudo"], "namespaces": ["a", "b"]})
     assert "ClusterRole" not in kudo
-    assert granted(kudo["Role"]) == {(n, r) for n in "ab" for r in ("instances", "statefulsets")}
+    read = ("instances", "operatorversions", "deployments", "statefulsets", "daemonsets")
+    assert granted(kudo["Role"]) == {(n, r) for n in "ab" for r in read}
     assert kudo["Role"][0]["rules"][0]["verbs"] == ["list", "watch"]
     apart = render({"systems": ["kudo"], "kudo": {"controllerNamespaces": ["k"]}})
     assert granted(apart["Role"] + apart["ClusterRole"]) == {
         ("k", "statefulsets"),
-        (None, "instances"),
+        (None, "mutatingwebhookconfigurations"),
+        *((None, each) for each in read),
     }
     assert "--kudo.controller-namespace=k" in container(apart["Deployment"][0])["args"]
+    params = {"systems": ["admission"], "admission": {"paramKinds": ["limits.example.com"]}}
+    assert (None, "limits") in granted(render(params)["ClusterRole"])
+    with pytest.raises(ValueError, match="not Secrets"):
+        render({"admission": {"paramKinds": ["secrets"]}})
     (mco,) = render({"systems": ["mco"]})["ClusterRole"]
     unnamed = {
         name for rule in mco["rules"] if "resourceNames" not in rule for name in rule["resources"]

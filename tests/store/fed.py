@@ -21,6 +21,7 @@ class Fed:
 
     def __init__(self, items, store=None, listed=True):
         self.store, self.feeds = store or new_store(), {}
+        self.store.mark_saved(is_dated=True)  # No planner follows what its verdicts refer to.
         kinds = {key_of(item)[:2] for item in items}
         for system in self.store.systems:
             resources = [

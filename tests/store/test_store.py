@@ -115,7 +115,7 @@ def test_a_system_shows_nothing_until_each_resource_was_listed_or_failed():
     items = [HELD, *gatekeeper_fleet(), make.instance("data/a")]
     fed = Fed(items, listed=False)
     fed.relist(items, [kind for kind in fed.feeds if kind != ("", "Pod")])
-    assert scrape(fed.store).labels("state", "name") == ["a"]
+    assert set(scrape(fed.store).labels("state", "system")) == {"kudo", "admission"}
     assert not fed.store.has_synced
     for feed in fed.feeds["", "Pod"]:
         feed.fail()

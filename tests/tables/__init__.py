@@ -1,6 +1,7 @@
 """A case for each row of each decision table, and for the traps between the rows."""
 
 from tests.tables import (
+    admission,
     controllers,
     core,
     custom,
@@ -14,6 +15,7 @@ from tests.tables import (
 
 TABLES = {
     "gatekeeper": gatekeeper.CASES + gatekeeper_links.CASES,
+    "admission": admission.CASES,
     "seldon": seldon.CASES,
     "kudo": kudo.CASES,
     "kanister": kanister.CASES,

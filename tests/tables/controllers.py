@@ -1,5 +1,5 @@
 from exporter.demo import objects as make
-from exporter.systems.custom import KINDS
+from exporter.model.settings import KINDS
 from tests.support import GONE, edit
 from tests.tables import gatekeeper, kanister, kudo, mco, seldon
 from tests.tables.case import Case

@@ -1,5 +1,5 @@
 from exporter.demo import objects as make
-from exporter.systems.custom import KINDS
+from exporter.model.settings import KINDS
 from tests.support import dump_index, edit
 from tests.tables.case import Case
 

@@ -122,7 +122,10 @@ def excluding(*names, process="webhook"):
 
 def rego(text, needs=None):
     notes = {} if needs is None else {"metadata.gatekeeper.sh/requires-sync-data": needs}
-    return {"spec.targets": [{"rego": text}], "metadata.annotations": notes}
+    return {
+        "spec.targets": [{"rego": f"package p\nviolation[1] {{\n{text}\n}}"}],
+        "metadata.annotations": notes,
+    }
 
 
 def sync_set(*kinds):
@@ -275,9 +278,9 @@ CASES = [
     Case("excluded by the Config", NOT_COVERED, 0, IN_PAYMENTS, excluding("*ments"), *WELL),
     Case("excluded from the audit", ENFORCED, 1, IN_PAYMENTS, excluding("payments", process="audit"), *WELL),
     Case("excluded before it exists", ENFORCED, 1, matching("/Pod", namespaces=["later"]), excluding("later"), *WELL),
-    Case("excluded, but a dry run", ENFORCED, 1, matching("/Pod", action="dryrun", namespaces=["payments"]),
+    Case("excluded, but a dry run", "converged NotDenying", 1, matching("/Pod", action="dryrun", namespaces=["payments"]),
          excluding("payments"), *WELL, says="dryrun, so it refuses nothing"),
-    Case("a warning", ENFORCED, 1, matching("/Pod", action="warn"), *WELL, says="warn, so it refuses nothing"),
+    Case("a warning", "converged NotDenying", 1, matching("/Pod", action="warn"), *WELL, says="warn, so it refuses nothing"),
     Case("excluded from mutation", NOT_COVERED, 0,
          assign(match={"namespaces": ["payments"]}), excluding("payments", process="mutation-webhook"), *WELL),
 
@@ -310,6 +313,10 @@ CASES = [
          HELD, *cluster(template=rego("data.inventory", "[[")), says="requires-sync-data cannot be read"),
     Case("inventory after a string with a hash", "failed DataNotSynced", 0,
          HELD, *cluster(template=rego('x := "#"; data.inventory'))),
+    Case("a second rule needs no data", "degraded DataNotSynced", 1,
+         HELD, *cluster(template=rego("data.inventory }\nviolation[2] { true")), says="too little or too much"),
+    Case("no generate pod before 3.18", ENFORCED, 1, make.template("Fresh", EVERYONE),
+         *cluster(pods=[edit(each, {"spec.containers.0.image": "gatekeeper:v3.13.0"}) for each in NO_GENERATE])),
     Case("inventory in a comment", ENFORCED, 1, HELD, *cluster(template=rego("x := 1 # data.inventory"))),
     Case("no Provider", "failed ProviderMissing", 0, HELD, *cluster(template=CALLS_SIGNER), says="Provider x"),
     Case("a Provider", ENFORCED, 1, HELD, PROVIDER, *cluster(template=CALLS_SIGNER)),

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from exporter.demo import objects as make
 from tests.support import EVERYONE, gatekeeper_fleet
 from tests.tables import TABLES
+from tools.rig.crds import crd
 from tools.rig.process import clean_environment, eventually
 from tools.setup.programs import program
 
@@ -49,6 +50,7 @@ def test_by_keyboard_from_the_list_to_a_command_that_mends_it(
 def test_kubectl_accepts_every_suggested_command(cluster, tmp_path):
     """The objects are not there, so the server's NotFound is as good as a success."""
     forms = {}
+    cluster.install([crd("cr.kanister.io", "v1alpha1", "Blueprint", namespaced=True)])
     for case in (case for name, cases in TABLES.items() if name != "custom" for case in cases):
         store = case.load()
         row = next(row for row in store.answer().rows if row.name == case.name)

@@ -9,6 +9,7 @@ from statistics import median
 from exporter.check.run import Request, run_check
 from exporter.demo import objects as make
 from exporter.demo.objects import Json
+from exporter.dumps import index
 from exporter.live import Config
 from tools.bench.population import Population
 from tools.bench.subjects import ROUNDS
@@ -38,6 +39,57 @@ def _namesakes(size: int) -> list[Json]:
     return [make.model(f"team-{n}/scorer", 1, 1) for n in range(size * 5)]
 
 
+def _bindings(size: int) -> list[Json]:
+    """Half select one team's namespace. Half leave one out, and seek a param in all the others."""
+    name, takes_maps = "kubernetes.io/metadata.name", {"apiVersion": "v1", "kind": "ConfigMap"}
+    kinds = {
+        "v1": ("Pod", "ConfigMap", "Namespace"),
+        "admissionregistration.k8s.io/v1": (
+            "ValidatingAdmissionPolicy",
+            "ValidatingAdmissionPolicyBinding",
+        ),
+    }
+    items: list[Json] = []
+    for version, names in kinds.items():
+        resources = [
+            {
+                "name": f"{k.lower()}s",
+                "kind": k,
+                "namespaced": k in ("Pod", "ConfigMap"),
+                "verbs": ["list", "create"],
+            }
+            for k in names
+        ]
+        items.append(
+            {
+                "apiVersion": "v1",
+                "kind": "APIResourceList",
+                "groupVersion": version,
+                "resources": resources,
+            }
+        )
+    for n in range(size):
+        team = f"team-{n}"
+        but_one = {"matchExpressions": [{"key": name, "operator": "NotIn", "values": [team]}]}
+        items += [
+            make.kube("v1", "Namespace", team),
+            make.kube("v1", "ConfigMap", f"{team}/limits"),
+            make.admission_policy(f"p{n}", make.rule("pods"), paramKind=takes_maps),
+            *(
+                make.binding(
+                    f"{word}-{n}",
+                    f"p{n}",
+                    paramRef={"name": "limits"},
+                    matchResources={"namespaceSelector": selector},
+                )
+                for word, selector in (("only", {"matchLabels": {name: team}}), ("but", but_one))
+            ),
+        ]
+    listed = [{"group": ""}, {"group": "admissionregistration.k8s.io"}]
+    heading = {"apiVersion": index.API_VERSION, "kind": index.KIND, "time": make.timestamp(0)}
+    return [heading | {"listed": listed, "discovery": True}, *items]
+
+
 def growth(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
     file = kubeconfig.with_name("objects.json")
 
@@ -55,9 +107,14 @@ def growth(population: Population, kubeconfig: Path, size: int, peer: Path | Non
     rows = (
         f"{size // 10:,} constraints with `team-N-*` over {size // 2:,} namespaces",
         f"{size // 2:,} manifests of one name",
+        f"{size // 5:,} bindings over {size // 10:,} namespaces",
     )
     columns = [
-        (cost(_patterns, count, as_manifests=False), cost(_namesakes, count, as_manifests=True))
+        (
+            cost(_patterns, count, as_manifests=False),
+            cost(_namesakes, count, as_manifests=True),
+            cost(_bindings, count, as_manifests=False),
+        )
         for count in (size // 10, size // 100)
     ]
     print_ratios(rows, columns, ("Whole", "A tenth"), "CPU, s")

@@ -71,6 +71,7 @@ def values_schema() -> Json:
             probe=_NAMESPACE,
             controllerSelector=_TEXT,
         ),
+        admission=_only(paramKinds=_KINDS),
         seldon=operator,
         kudo=operator,
         kanister=_only(controllerSelector=_TEXT, ignoreOptions=_list(_TEXT)),

@@ -12,7 +12,8 @@ from tools.setup.programs import program
 
 
 class ApiServer:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *flags: str) -> None:
+        self._flags = flags
         self.folder = folder
         self.port = free_port()
         self.url = f"https://127.0.0.1:{self.port}"
@@ -60,6 +61,7 @@ class ApiServer:
             f"--service-account-signing-key-file={key}",
             "--service-cluster-ip-range=10.96.0.0/24",
             "--disable-admission-plugins=ServiceAccount",  # no controller makes the default one
+            *self._flags,
         ]
         self._running = [Process(etcd, self.folder / "etcd.log")]
         self._running.append(Process(api, self.folder / "apiserver.log"))

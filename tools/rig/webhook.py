@@ -1,4 +1,4 @@
-"""Stands in for Gatekeeper's webhook: it refuses a Config of the wrong name, as Gatekeeper does."""
+"""A webhook that refuses the label `violates`, and a misnamed Config as Gatekeeper does."""
 
 import base64
 import json
@@ -22,7 +22,7 @@ class StandInWebhook(ThreadingHTTPServer):
         authority = trustme.CA()
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         ends = datetime(2001, 1, 1, tzinfo=UTC) if is_expired else None
-        authority.issue_cert("127.0.0.1", not_after=ends).configure_cert(context)
+        authority.issue_cert("127.0.0.1", "*.hooks.svc", not_after=ends).configure_cert(context)
         self.socket = context.wrap_socket(self.socket, server_side=True)
         self.client_config = {
             "url": f"https://127.0.0.1:{self.server_port}/v1/admit",
@@ -36,6 +36,8 @@ class StandInWebhook(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def respond(self, request: Json) -> Json:
+        if "violates" in (request["object"] or {}).get("metadata", {}).get("labels", {}):
+            return {"allowed": False}
         if request["kind"]["kind"] != "Config" or request["name"] == "config":
             return {"allowed": True}
         self.dry_runs.append(request["dryRun"])

@@ -14,6 +14,7 @@ CONDA_FORGE = {
     "actionlint": "actionlint",
     "etcd": "etcd",
     "kube-apiserver": "kubernetes-server 1.34.*",
+    "kube-controller-manager": "kubernetes-server 1.34.*",
     "kubectl": "kubernetes-client 1.34.*",
     "helm": "kubernetes-helm",
     "node": "nodejs 22.*",

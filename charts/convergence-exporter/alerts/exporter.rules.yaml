@@ -260,11 +260,31 @@ groups:
       - alert: ConvergenceWatchDown
         expr: |
           min by (cluster, system, group, resource) (convergence_watch_up) == 0
+          unless on (cluster, system, group, resource) convergence_watch_up{system="admission", resource!~"validatingadmissionpolicies|validatingadmissionpolicybindings|mutatingadmissionpolicies|mutatingadmissionpolicybindings|validatingwebhookconfigurations|mutatingwebhookconfigurations|namespaces|services|endpointslices"}
           or min by (cluster) (convergence_discovery_up) == 0
         # An API server restarts, and the exporter recovers, in under two minutes.
         for: 5m
         labels:
           severity: critical
+        annotations:
+          summary: An exporter cannot read the cluster, and may serve old values.
+          description: >-
+            {{ $it := printf "cluster=%q,system=%q,group=%q,resource=%q" (or $labels.cluster "") (or $labels.system "") (or $labels.group "") (or $labels.resource "") -}}
+            {{ $up := printf "(convergence_watch_up{%s} or convergence_discovery_up{%s})" $it $it -}}
+            {{ with $labels.resource }}The watch of {{ . }}{{ with $labels.group }}.{{ . }}{{ end }} for {{ $labels.system }}{{ else }}Discovery{{ end }} is down
+            {{- range query (printf "count(%s == 0)" $up) }} on {{ .Value }}{{ end }}
+            {{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.
+          runbook_url: docs/runbooks.md#convergencewatchdown
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # A new policy may take any kind as its param, which nobody has granted yet.
+      - alert: ConvergenceWatchDown
+        expr: |
+          min by (cluster, system, group, resource) (convergence_watch_up{system="admission", resource!~"validatingadmissionpolicies|validatingadmissionpolicybindings|mutatingadmissionpolicies|mutatingadmissionpolicybindings|validatingwebhookconfigurations|mutatingwebhookconfigurations|namespaces|services|endpointslices"}) == 0
+        # An API server restarts, and the exporter recovers, in under two minutes.
+        for: 5m
+        labels:
+          severity: warning
         annotations:
           summary: An exporter cannot read the cluster, and may serve old values.
           description: >-
@@ -365,15 +385,15 @@ groups:
         expr: |
           (
             (
-              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"}))
-              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
+              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"}))
+              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             * on (cluster, kind, namespace, exported_namespace, name, system) group_left () (
               (
-                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"})
-                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"})
+                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
               )
-              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
+              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_ignored
             unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_folded
@@ -381,7 +401,7 @@ groups:
           or on (cluster, kind, namespace, exported_namespace, name, system) (
             convergence:other_unconverged:progress
             and on (cluster, kind, namespace, exported_namespace, name, system) (
-              max_over_time(convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}[4m])
+              max_over_time(convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}[4m])
               unless on (cluster, job, instance, system) convergence_objects
               unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{state="converged"}
             )
@@ -391,7 +411,7 @@ groups:
       - alert: ConvergenceObjectNotConverged
         expr: |
           convergence:other_unconverged:progress
-          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state="failed"}[4m])
+          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state="failed"}[4m])
         # Most operators retry, so this is time for a passing fault to heal.
         for: 15m
         labels:
@@ -413,14 +433,14 @@ groups:
             (
               convergence:object_not_converged:since
               unless on (cluster, kind, namespace, exported_namespace, name, system) (
-                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"})
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"})
                 > max by (cluster, kind, namespace, exported_namespace, name, system) (max_over_time(convergence:other_unconverged:progress[30m] offset 1m))
               )
             )
             or on (cluster, kind, namespace, exported_namespace, name, system) time() * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence:other_unconverged:progress)
           )
           and on (cluster, kind, namespace, exported_namespace, name, system) convergence:other_unconverged:progress
-          unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", reason="Paused"}
+          unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", reason="Paused"}
           unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname="ConvergenceObjectNotConverged", severity="critical"}
           unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
 
@@ -439,4 +459,36 @@ groups:
             {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} of {{ $labels.system }} is not converged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
           runbook_url: docs/runbooks.md#convergenceobjectnotconverged
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # It ends by itself, an hour after the deletion.
+      - alert: ConvergencePolicyDeleted
+        expr: |
+          group by (cluster, kind, namespace, exported_namespace, name, system) (
+            (
+              max_over_time(convergence_state{reason=~"Enforced|EnforcedByBinding|UnderEnforced|NotAudited|Partly.+|ParamPartlyMissing", system="admission", kind=~"ValidatingAdmissionPolicy(Binding)?"}[10m] offset 1h)
+              unless on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence_admission_binding_info{action!="deny"}[10m] offset 1h)
+              and on (cluster, job, system, kind) convergence_objects
+            )
+            or (
+              max_over_time(convergence_state{reason=~"Enforced|EnforcedByBinding|UnderEnforced|NotAudited|Partly.+|ParamPartlyMissing", system="gatekeeper"}[10m] offset 1h)
+              and on (cluster, kind, namespace, exported_namespace, name) (
+                max_over_time(convergence_gatekeeper_constraint_info{admission_action="deny"}[10m] offset 1h)
+                or max_over_time(convergence_gatekeeper_constraint_info{enforcement_action="scoped", admission_action="none"}[10m] offset 1h)
+              )
+              and on (cluster, job, system) convergence_objects
+            )
+          )
+          unless on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state[4m])
+          unless on (cluster, system) min_over_time(convergence_watch_up{group=~"admissionregistration.k8s.io|constraints.gatekeeper.sh"}[4m]) == 0
+          unless on (cluster) min_over_time(convergence_discovery_up[4m]) == 0
+        # Some installers delete a policy and make it again.
+        for: 5m
+        labels:
+          severity: info
+        annotations:
+          summary: A policy that denied requests an hour ago is gone.
+          description: >-
+            {{ $labels.kind }} {{ $labels.name }} of {{ $labels.system }} denied requests an hour ago. It has been deleted, and now denies 0.
+          runbook_url: docs/runbooks.md#convergencepolicydeleted
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}

@@ -351,6 +351,7 @@ groups:
               min_over_time(convergence_gatekeeper_ready_replicas[6m]) == 0
               and on (cluster) (
                 ALERTS{alertstate="firing", alertname="GatekeeperWebhookFailingOpen"}
+                or ALERTS{alertstate="firing", alertname=~"AdmissionWebhook(Unreachable|FailingClosed)", name=~".*gatekeeper.*"}
                 or ALERTS{alertstate="firing", alertname="ConvergenceControllerDown", system="gatekeeper"}
               )
               and on (cluster, role) ALERTS{alertstate="firing", alertname="GatekeeperWebhookDown"}
@@ -412,6 +413,7 @@ groups:
             group by (cluster) (max_over_time(convergence:gatekeeper_unreachable[6m]))
             and on (cluster) (
               ALERTS{alertstate="firing", alertname="GatekeeperWebhookFailingOpen"}
+              or ALERTS{alertstate="firing", alertname=~"AdmissionWebhook(Unreachable|FailingClosed)", name=~".*gatekeeper.*"}
               or ALERTS{alertstate="firing", alertname="ConvergenceControllerDown", system="gatekeeper"}
             )
             and on (cluster) ALERTS{alertstate="firing", alertname="GatekeeperWebhookUnreachable"}

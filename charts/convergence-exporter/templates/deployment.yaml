@@ -45,8 +45,10 @@ spec:
             - --web.listen-address=:10074
             - {{ print "--log.level=" .Values.log.level | quote }}
             - {{ print "--log.format=" .Values.log.format | quote }}
+            {{- if .Values.systems }}
             {{- range include "convergence.systems" . | fromJsonArray }}
             - --system={{ . }}
+            {{- end }}
             {{- end }}
             {{- if .Values.externalUrl }}
             - --web.public-page

@@ -9,6 +9,12 @@
 {{- $grants := dict }}
 {{- $reads := .Files.Get "resources.yaml" | fromYaml }}
 {{- $_ := set $reads "custom" (include "convergence.customReads" . | fromJsonArray) }}
+{{- range dig "admission" "paramKinds" list .Values.AsMap | default list }}
+  {{- if regexMatch "^(\\*|secrets?($|\\.v1$))" . }}{{ fail "admission.paramKinds: name each kind, and not Secrets, which are never read" }}{{ end }}
+  {{- $parts := splitn "." 2 . }}
+  {{- $read := dict "group" ($parts._1 | default "") "resources" (list $parts._0) "skip" (list "params") }}
+  {{- $_ := set $reads "admission" (append $reads.admission $read) }}
+{{- end }}
 {{- range include "convergence.systems" . | fromJsonArray }}
   {{- range get $reads . }}
     {{- $waived := false }}

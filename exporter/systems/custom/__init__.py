@@ -21,7 +21,7 @@ from exporter.model import (
     kubectl,
     qualified,
 )
-from exporter.model.settings import DECLARED, NAMED, SAVED_RULES
+from exporter.model.settings import DECLARED, KINDS, NAMED, SAVED_RULES
 from exporter.model.system import DynamicSystem
 from exporter.systems.custom import core
 from exporter.systems.custom.core import related
@@ -29,13 +29,6 @@ from exporter.systems.custom.kind_selection import KindSelection
 from exporter.systems.custom.objects import CustomObject
 from exporter.systems.custom.rule_files import read_rules, saved_rules
 
-KINDS = Option[tuple[str, ...]](
-    "--kind",
-    (),
-    "Judge this kind too, as PLURAL.GROUP, or '*.GROUP' for all under a group; repeatable.",
-    "text",
-    from_dump="added",
-)
 RULES = Option[tuple[str, ...]](
     "--rules",
     (),

@@ -15,9 +15,6 @@ from exporter.systems.gatekeeper.policy_shapes import (
 from exporter.systems.gatekeeper.replicas import GENERATE, Replicas
 from exporter.systems.gatekeeper.resources import ADMISSION_POLICIES, BINDINGS, is_known
 
-# From this release on, a generated policy inherits the hook's scope and the Config's exclusions.
-_INHERITS_SCOPE_SINCE = (3, 22)
-
 
 def _by_owner(owned: Object) -> list[str]:
     # Bindings carry no label, and their names differ between releases.
@@ -46,10 +43,6 @@ def is_bound(policy: Policy, entries: dict[str, Entry], view: View) -> bool:
         view.find(ADMISSION_POLICIES, by_name, binding.spec.policy_name)
         for binding in view.find(BINDINGS, _by_owner, uid)
     )
-
-
-def inherits_webhook_scope(replicas: Replicas) -> bool:
-    return replicas.release is None or replicas.release >= _INHERITS_SCOPE_SINCE
 
 
 def unbound_verdict(

@@ -8,7 +8,10 @@ from exporter.kube.services import ContainerPort
 from exporter.model import Keep, Object, Shape, limits
 
 # The only flags that are kept, since any other may hold a secret.
-_FLAGS = ("operation", "port", "enable-generator-resource-expansion", "enable-external-data")
+_FLAGS = (
+    *("operation", "port", "sync-vap-enforcement-scope"),
+    *("enable-generator-resource-expansion", "enable-external-data"),
+)
 _SPELLINGS = frozenset(dashes + name for name in _FLAGS for dashes in ("-", "--"))
 _RELEASE_TAG = re.compile(r"gatekeeper[^/:]{0,64}:v?([0-9]{1,4})\.([0-9]{1,4})\.")
 

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from exporter.kube import webhooks
+from exporter.kube.admission_rules import Rule
 from exporter.kube.namespaces import NameIndex, Namespace
-from exporter.kube.webhooks import Hook, Rule
+from exporter.kube.webhooks import Hook
 from exporter.model import View, by_name
 from exporter.model.discovery import ApiResource, ServedResources
 from exporter.systems.gatekeeper.config import excluded_namespaces
+from exporter.systems.gatekeeper.placement import own_namespace
 from exporter.systems.gatekeeper.policy_shapes import KindSet, Match
 from exporter.systems.gatekeeper.reachability import read_reachability
 from exporter.systems.gatekeeper.resources import NAMESPACE_OBJECTS, Webhook
@@ -74,21 +76,42 @@ def check_coverage(
         for pattern in match.namespaces or (ANY,)
         if not matches_any(match.excluded_namespaces, pattern)
     ]
-    causes, any_sent = [], False
-    for requests in _asked_for(match, apply_to, declared_operations, view.discovery()):
-        places = [_Senders(frozenset(range(len(hooks))))]
+    served, own = view.discovery(), view.shared(own_namespace)
+    # No setting clears those of `beyond_reach`, so they count only if nothing else is sent.
+    causes, beyond_reach, any_sent = list[str](), list[str](), False
+    for requests in _asked_for(match, apply_to, declared_operations, served):
+        places = {ANY: _Senders(frozenset(range(len(hooks))))}
         if patterns and requests.has_namespace and match.scope != "Cluster":
             excluded = match.excluded_namespaces
-            places = [view.shared(_senders, webhook, pattern, excluded) for pattern in patterns]
-        for place in places:
+            places = {each: view.shared(_senders, webhook, each, excluded) for each in patterns}
+        for pattern, place in places.items():
             open_hooks = [hooks[n] for n in place.hooks if n < len(hooks)]
-            sent = [op for op in requests.operations if sends(open_hooks, requests, op)]
+            sent = [op for op in requests.operations if sends(open_hooks, requests, op, served)]
             missing = [op for op in requests.needed if op not in sent] if sent else None
             any_sent |= bool(sent)
             if missing is None or missing:
-                causes.append(place.cause or _rules_cause(requests, missing or requests.operations))
-    cause = "; ".join(dict.fromkeys(causes))
-    return Gap(part=cause) if any_sent else Gap(cause)
+                cause = place.cause or _rules_cause(requests, missing or requests.operations)
+                (beyond_reach if requests.is_exempt or pattern == own else causes).append(cause)
+            elif versions := _versions_left_out(open_hooks, requests, sent[0], served):
+                causes.append(
+                    f"matchPolicy Exact leaves out {versions} of {requests.named}: write Equivalent"
+                )
+    if any_sent:
+        return Gap(part="; ".join(dict.fromkeys(causes)))
+    return Gap("; ".join(dict.fromkeys([*causes, *beyond_reach])))
+
+
+def _versions_left_out(
+    hooks: list[Hook], requests: Requests, operation: str, served: ServedResources | None
+) -> str:
+    if all(hook.match_policy != "Exact" for hook in hooks):
+        return ""
+    is_sent = {
+        each: sends(hooks, requests._replace(resources=(each,)), operation, served)
+        for each in requests.resources
+    }
+    sent = {(each.group, each.name) for each in is_sent if is_sent[each]}
+    return ", ".join(r.api_version for r in is_sent if not is_sent[r] and (r.group, r.name) in sent)
 
 
 def _rules_cause(requests: Requests, operations: Iterable[str]) -> str:
@@ -103,15 +126,18 @@ def _asked_for(
     declared: tuple[str, ...],
     served: ServedResources | None,
 ) -> list[Requests]:
-    kinds = list(applied_kinds(apply_to, match)) if apply_to else named_kinds(match)
+    kinds = [
+        (named, each.operations) for each in apply_to for named in applied_kinds([each], match)
+    ]
+    kinds = kinds if apply_to else [(named, declared) for named in named_kinds(match)]
     if match.source == "Generated":
         kinds = []  # The requests are for the kinds that are expanded, not for these.
-    resources = {named: tuple(named.resources(served)) if served else () for named in kinds}
+    resources = {named: tuple(named.resources(served)) if served else () for named, _ in kinds}
     # A kind that is not served gets no requests, so no rule for it can be missing.
-    kinds = [named for named in kinds if resources[named] or not served or named.kind == ANY]
+    kinds = [each for each in kinds if resources[each[0]] or not served or each[0].kind == ANY]
     found = []
-    for named in kinds or [NamedKind((), ANY)]:
-        asked = tuple(op for op in declared if op != "CONNECT" or named.kind == ANY)
+    for named, wanted in kinds or [(NamedKind((), ANY), declared)]:
+        asked = tuple(op for op in wanted if op != "CONNECT" or named.kind == ANY)
         operations, needed = (
             (asked, asked) if asked and ANY not in asked else (_WRITES, ("CREATE",))
         )
@@ -123,25 +149,27 @@ def _asked_for(
     return found
 
 
-def sends(hooks: Iterable[Hook], requests: Requests, operation: str) -> bool:
+def sends(
+    hooks: Iterable[Hook], requests: Requests, operation: str, served: ServedResources | None
+) -> bool:
     """Whether some hook's rules may take these requests. What is not known counts as taken."""
     return not requests.is_exempt and any(
-        {ANY, operation} & set(rule.operations) and _rule_takes(rule, hook, requests)
+        rule.has_operation(operation) and _rule_takes(rule, hook, requests, served)
         for hook in hooks
         if not hook.is_switched_off
         for rule in hook.rules
     )
 
 
-def _rule_takes(rule: Rule, hook: Hook, requests: Requests) -> bool:
-    if not requests.resources:
+def _rule_takes(rule: Rule, hook: Hook, requests: Requests, served: ServedResources | None) -> bool:
+    if not (served and requests.resources):
         # A subresource is listed under its parent's group, which only discovery gives.
         is_subresource = requests.named.kind in _SUBRESOURCE_OPERATIONS
         return is_subresource or any(
             group == ANY or requests.named.allows_group(group) for group in rule.api_groups
         )
-    exact = hook.match_policy == "Exact"
-    return any(rule.takes(resource, exact_version=exact) for resource in requests.resources)
+    is_exact = hook.match_policy == "Exact"
+    return any(rule.takes(resource, served, is_exact=is_exact) for resource in requests.resources)
 
 
 def _senders(view: View, webhook: Webhook, pattern: str, unwanted: tuple[str, ...]) -> _Senders:

@@ -1,6 +1,5 @@
 """Whether the data that a template's Rego reads is there: synced kinds and Providers."""
 
-import re
 from collections.abc import Iterable
 from itertools import islice, product
 from typing import NamedTuple
@@ -18,10 +17,10 @@ from exporter.systems.gatekeeper.policy_shapes import (
     SyncSet,
     Template,
 )
+from exporter.systems.gatekeeper.rego_findings import Findings
 from exporter.systems.gatekeeper.resources import PROVIDERS, SYNC_SETS, is_known
+from exporter.systems.gatekeeper.selection import Gap
 
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?|`[^`]*+`?)|#.*')
-_PROVIDER_CALL = re.compile(r'\bexternal_data\s*\(\s*\{[^{}]*?"provider"\s*:\s*"([^"\\]+)"\s*[,}]')
 # Only this many combinations of one need are searched for a kind to suggest.
 _SUGGESTIONS_SEARCHED = 100
 
@@ -29,49 +28,55 @@ _SUGGESTIONS_SEARCHED = 100
 class Data(NamedTuple):
     """Each text names the cause and the fix, or is empty."""
 
-    not_synced: str = ""
+    not_synced: Gap = Gap()
     provider_missing: str = ""
     remark: str = ""
 
 
-def check_data(template: Template, view: View) -> Data:
+def check_data(template: Template, rego: Findings, view: View) -> Data:
     if fault := template.spec.targets.fault:
         return Data(remark=f"the template's targets cannot be read, so were not checked: {fault}")
-    rego = _rego_without_comments(template)
-    providers = _check_providers(rego, view)
+    providers = check_providers(rego.providers, view)
     annotation = (template.metadata.annotations or {}).get(SYNC_ANNOTATION)
     if annotation is None:
-        if "data.inventory" in rego and view.shared(_synced_kinds) == frozenset():
-            cause = (
-                "its Rego reads data.inventory, but no Config or SyncSet syncs anything: add one"
-            )
-            return Data(cause, providers)
-        return Data("", providers)
+        return Data(_check_lookups(rego, view), providers)
     try:
         # By convention the JSON stands inside literal quotes.
         needs = msgspec.json.decode(annotation.strip().strip('"'), type=list[list[KindSet]])
     except (ValueError, RecursionError) as error:
         remark = f"the annotation {SYNC_ANNOTATION} cannot be read, so it was not checked: {error}"
-        return Data("", providers, remark)
-    return Data(_check_needs(needs, view), providers)
+        return Data(Gap(), providers, remark)
+    return Data(_gap(_check_needs(needs, view), is_partial=rego.partly_needs_data), providers)
 
 
-def _rego_without_comments(template: Template) -> str:
-    targets = template.spec.targets.value or ()
-    sources = [*targets, *(code.source for target in targets for code in target.code)]
-    texts = (text for source in sources for text in (source.rego, *source.libs))
-    return "\n".join(_STRING_OR_COMMENT.sub(r"\1", text) for text in texts)
-
-
-def _check_providers(rego: str, view: View) -> str:
+def check_providers(called: Iterable[str], view: View) -> str:
     missing = [
         name
-        for name in dict.fromkeys(_PROVIDER_CALL.findall(rego))
+        for name in called
         if is_known(view, PROVIDERS.policies)
         and all(p.metadata.deletion_timestamp for p in view.find(PROVIDERS.policies, by_name, name))
     ]
     names = " and ".join(missing)
-    return names and f"its Rego calls the Provider {names}, which does not exist: create it"
+    return names and f"it calls the Provider {names}, which does not exist: create it"
+
+
+def _gap(cause: str, *, is_partial: bool) -> Gap:
+    if cause and is_partial:
+        return Gap(part=f"it may refuse too little or too much, since {cause}")
+    return Gap(cause)
+
+
+def _check_lookups(rego: Findings, view: View) -> Gap:
+    synced = view.shared(_synced_kinds) if rego.reads_data else None
+    if synced is None:
+        return Gap()
+    if not synced:
+        cause = "its Rego reads data.inventory, but no Config or SyncSet syncs anything: add one"
+        return _gap(cause, is_partial=rego.partly_needs_data)
+    served, names = view.discovery(), {each.kind for each in synced}
+    lacking = " or ".join(k for k in rego.kinds if served and served.of_kind(k) and k not in names)
+    cause = lacking and f"no Config or SyncSet syncs {lacking}, which its Rego looks up: list it"
+    return _gap(cause, is_partial=rego.partly_needs_data or not names.isdisjoint(rego.kinds))
 
 
 def _check_needs(needs: list[list[KindSet]], view: View) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from exporter.kube.spelling import is_built_in, is_one_slip_apart
 from exporter.model import View
 from exporter.model.discovery import ApiResource, ServedResources
 from exporter.systems.gatekeeper.policy_shapes import Expansion, KindSet, Match, Mutator
@@ -15,17 +16,6 @@ from exporter.systems.gatekeeper.selection import (
     matches_any,
     named_kinds,
     selects_kind,
-)
-
-# Other groups under k8s.io, such as gateway.networking.k8s.io, come with CRDs.
-_BUILT_IN_GROUPS = frozenset(
-    f"{name}.k8s.io"
-    for name in (
-        *("admissionregistration", "apiextensions", "apiregistration", "authentication"),
-        *("authorization", "certificates", "coordination", "discovery", "events"),
-        *("flowcontrol.apiserver", "networking", "node", "rbac.authorization", "resource"),
-        *("scheduling", "storage"),
-    )
 )
 
 
@@ -43,7 +33,7 @@ def check_match(view: View, match: Match, apply_to: tuple[KindSet, ...]) -> Gap:
 
 def _check_kinds(match: Match, served: ServedResources) -> Gap:
     named = named_kinds(match)
-    mistakes = [each for each in named if _is_mistake(each, served)]
+    mistakes = [each for each in named if _is_mistake(each, match, served)]
     others = [each.resources(served) for each in named if each not in mistakes]
     if not others:
         return Gap("; ".join(_explain(each, _near_miss(each, served)) for each in mistakes))
@@ -61,26 +51,35 @@ def _check_kinds(match: Match, served: ServedResources) -> Gap:
     return Gap(part="; ".join(missed) if any(others) else "")
 
 
-def _cannot_come_later(group: str) -> bool:
-    """A CRD's group has a dot and no slash."""
-    return "." not in group or "/" in group or group in _BUILT_IN_GROUPS
+def _is_mistake(named: NamedKind, match: Match, served: ServedResources) -> bool:
+    if named.groups and all(map(is_built_in, named.groups)):
+        return all(
+            served.lacks(group, named.kind) and (named.kind != ANY or group not in served.groups)
+            for group in named.groups
+        )
+    # A CRD may still bring it, unless it only respells something that is there.
+    if named.kind == ANY or named.resources(served) or served.failed_groups & set(named.groups):
+        return False
+    spelt_so = (each for each in _respellings(named, served) if named.allows_group(each.kind_group))
+    return any(not selects_kind(match, each.kind_group, each.kind) for each in spelt_so)
 
 
-def _is_mistake(named: NamedKind, served: ServedResources) -> bool:
-    return bool(named.groups) and all(
-        _cannot_come_later(group)
-        and served.lacks(group, named.kind)
-        and (named.kind != ANY or group not in served.groups)
-        for group in named.groups
-    )
+def _respellings(named: NamedKind, served: ServedResources) -> list[ApiResource]:
+    spelling = named.kind.lower()
+    return [each for each in served.resources if spelling in (each.kind.lower(), each.name)]
 
 
 def _near_miss(named: NamedKind, served: ServedResources) -> ApiResource | None:
-    spelling = named.kind.lower()
-    found = [each for each in served.resources if spelling in (each.kind.lower(), each.name)]
+    found = _respellings(named, served) or [
+        each
+        for each in served.resources
+        if each.kind_group in named.groups
+        and is_built_in(each.kind_group)
+        and is_one_slip_apart(each.kind, named.kind)
+    ]
     return min(
         found,
-        key=lambda each: (each.kind_group not in named.groups, not _cannot_come_later(each.group)),
+        key=lambda each: (not named.allows_group(each.kind_group), not is_built_in(each.group)),
         default=None,
     )
 
@@ -112,7 +111,7 @@ def _may_be_served(kind_set: KindSet, served: ServedResources | None) -> bool:
     if not (served and groups and versions and kinds):
         return bool(groups and versions and kinds)
     return any(
-        group in served.failed_groups or not (_cannot_come_later(group) or group in served.groups)
+        group in served.failed_groups or not (is_built_in(group) or group in served.groups)
         for group in groups
     ) or any(
         each.kind_group in groups and each.version in versions

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from exporter.model import Lenient, View
 from exporter.systems.gatekeeper.actions import NO_ACTION, read_actions
 from exporter.systems.gatekeeper.coverage import check_coverage
-from exporter.systems.gatekeeper.data import Data, check_data
+from exporter.systems.gatekeeper.data import Data, check_data, check_providers
 from exporter.systems.gatekeeper.match import check_match
 from exporter.systems.gatekeeper.policy_shapes import (
     Constraint,
@@ -15,6 +15,7 @@ from exporter.systems.gatekeeper.policy_shapes import (
     Mutator,
     Policy,
 )
+from exporter.systems.gatekeeper.rego_findings import read_findings
 from exporter.systems.gatekeeper.resources import AUDIT_ONLY, MUTATING, VALIDATING, Webhook
 from exporter.systems.gatekeeper.selection import Gap
 from exporter.systems.gatekeeper.templates import find_template
@@ -31,6 +32,13 @@ class PolicyMistakes(NamedTuple):
     remarks: tuple[str, ...] = ()
 
 
+class _Template(NamedTuple):
+    data: Data = Data()
+    # Those that it declares, or that its Rego needs.
+    operations: tuple[str, ...] = ()
+    never_fires: str = ""
+
+
 def find_mistakes(policy: Policy, view: View) -> PolicyMistakes:
     """Policies that select the same things share one result."""
     if isinstance(policy, Constraint):
@@ -38,7 +46,13 @@ def find_mistakes(policy: Policy, view: View) -> PolicyMistakes:
         webhook = VALIDATING if acts else None
         return view.shared(_check, webhook, policy.spec.match, _NO_APPLY_TO, policy.kind)
     if isinstance(policy, Mutator):
-        return view.shared(_check, MUTATING, policy.spec.match, policy.spec.apply_to, "")
+        found = view.shared(_check, MUTATING, policy.spec.match, policy.spec.apply_to, "")
+        parameters = policy.spec.parameters.value
+        if source := parameters and parameters.assign.external_data:
+            found = found._replace(
+                data=Data(provider_missing=check_providers([source.provider], view))
+            )
+        return found
     if isinstance(policy, Expansion):
         return view.shared(_check, VALIDATING, _NO_MATCH, policy.spec.apply_to, "")
     return PolicyMistakes()
@@ -51,9 +65,11 @@ def _check(
     apply_to: Lenient[tuple[KindSet, ...]],
     constraint_kind: str,
 ) -> PolicyMistakes:
-    data, operations = Data(), tuple[str, ...]()
-    if constraint_kind:
-        data, operations = view.shared(_read_template, constraint_kind)
+    data, operations, never_fires = (
+        view.shared(_read_template, constraint_kind) if constraint_kind else _Template()
+    )
+    if never_fires:
+        return PolicyMistakes(Gap(never_fires), data=data, remarks=(data.remark,))
     if match.value is None or apply_to.value is None:
         field, fault = ("match", match.fault) if match.fault else ("applyTo", apply_to.fault)
         remark = f"its {field} cannot be read, so it was not checked: {fault}"
@@ -64,11 +80,15 @@ def _check(
     return PolicyMistakes(matching, sending, data, (data.remark,))
 
 
-def _read_template(view: View, kind: str) -> tuple[Data, tuple[str, ...]]:
-    """The state of its data, and the operations that it declares."""
+def _read_template(view: View, kind: str) -> _Template:
     template = find_template(view, kind)
     if template is None:
-        return Data(), ()
-    targets = template.spec.targets.value or ()
-    operations = dict.fromkeys(each for target in targets for each in target.operations)
-    return check_data(template, view), tuple(operations)
+        return _Template()
+    rego, targets = read_findings(template), template.spec.targets.value or ()
+    declared = tuple(dict.fromkeys(each for target in targets for each in target.operations))
+    cause = "its Rego reads input.request, which only plain OPA gives: write input.review"
+    return _Template(
+        check_data(template, rego, view),
+        ("DELETE",) if rego.needs_delete else declared,
+        cause * rego.is_for_plain_opa,
+    )

@@ -129,6 +129,8 @@ class KindSet(Shape, frozen=True):
     groups: tuple[str, ...] = ()
     versions: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()
+    # A mutator has these from 3.23 on. An empty list is for CREATE and UPDATE.
+    operations: tuple[str, ...] = ()
 
 
 class GroupVersionKind(Shape, frozen=True):
@@ -162,8 +164,13 @@ class Constraint(Policy, frozen=True):
         self.share("spec")
 
 
+class ExternalData(Shape, frozen=True):
+    provider: str = ""
+
+
 class Assignment(Shape, frozen=True):
     value: Any = None
+    external_data: ExternalData | None = None
 
     def __post_init__(self) -> None:
         self.keep_digest("value")

@@ -96,7 +96,7 @@ def _hooks_for_configs(view: View) -> list[Hook]:
     served, config = view.discovery(), NamedKind((PROBE.group,), "Config")
     requests = Requests(config, tuple(config.resources(served)) if served else (), (), ())
     hooks = view.shared(read_reachability, VALIDATING).hooks
-    return [hook for hook in hooks if sends([hook], requests, "CREATE")]
+    return [hook for hook in hooks if sends([hook], requests, "CREATE", served)]
 
 
 def _covered_namespaces(view: View) -> tuple[str, ...]:

@@ -52,7 +52,7 @@ def read_reachability(view: View, webhook: Webhook) -> Reachability:
 
 def _endpoints(route: Route, pods: list[Pod], role: str) -> dict[str, str] | None:
     """Pod -> why it answers no request, or "". None where the endpoints are not known."""
-    if not route.backend or any(pod.fault for pod in pods):
+    if not (route.backend and route.backend[0].spec.selector) or any(pod.fault for pod in pods):
         return None
     service, port = route.backend
     return {

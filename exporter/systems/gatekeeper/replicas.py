@@ -11,6 +11,8 @@ AUDIT = "audit"
 GENERATE = "generate"
 ROLES = ("webhook", "mutation-webhook", AUDIT, "status", "mutation-status", GENERATE)
 
+_SCOPE_FLAG = "sync-vap-enforcement-scope"
+_INHERITS_SCOPE_SINCE = (3, 22)
 _GO_FALSE = ("false", "False", "FALSE", "f", "F", "0")
 
 
@@ -24,6 +26,8 @@ class Replicas:
     disabled: frozenset[Category]
     # The newest major and minor version among the image tags, or None if no tag gives one.
     release: tuple[int, int] | None
+    # Whether a generated policy inherits the hook's scope and the Config's exclusions.
+    inherits_webhook_scope: bool
 
 
 def read_replicas(view: View) -> Replicas | None:
@@ -38,6 +42,10 @@ def read_replicas(view: View) -> Replicas | None:
         return None
     loaders = by_role["webhook"] or by_role[AUDIT]
     releases = (each.release for pod in pods for each in pod.spec.containers)
+    release = max(filter(None, releases), default=None)
+    generators = by_role[GENERATE] or [pod for pod in pods if runs(pod, GENERATE)]
+    flags = [value for pod in generators for value in pod.flag_values(_SCOPE_FLAG)[-1:]]
+    by_default = release is None or release >= _INHERITS_SCOPE_SINCE
     return Replicas(
         expected={
             role: tuple(sorted({pod.metadata.name for pod in group}))
@@ -49,7 +57,8 @@ def read_replicas(view: View) -> Replicas | None:
             for category in CATEGORIES
             if loaders and all(_switches_off(pod, category.feature_flag) for pod in loaders)
         ),
-        release=max(filter(None, releases), default=None),
+        release=release,
+        inherits_webhook_scope=flags[-1] not in _GO_FALSE if flags else by_default,
     )
 
 

@@ -18,7 +18,7 @@ from exporter.model import (
     unknown,
 )
 from exporter.systems.gatekeeper.actions import NO_ACTION, Actions, read_actions
-from exporter.systems.gatekeeper.bindings import inherits_webhook_scope, is_bound, unbound_verdict
+from exporter.systems.gatekeeper.bindings import is_bound, unbound_verdict
 from exporter.systems.gatekeeper.config import CONFIG_NAME, is_obeyed
 from exporter.systems.gatekeeper.enforcement import Enforcement, listing, read_enforcement
 from exporter.systems.gatekeeper.entries import (
@@ -43,6 +43,9 @@ from exporter.systems.gatekeeper.selection import Gap
 from exporter.systems.gatekeeper.templates import TemplateState, read_template_state
 
 _EARLIER_VERSION = "the earlier version may still run"
+_LESSER_REPLICA_REASONS = ("UnderEnforced", "NotAudited")
+# Before this release every pod makes the CRDs of constraint kinds.
+_GENERATE_SINCE = (3, 18)
 _LENIENT = {
     "warn": "its action is warn, so it refuses nothing",
     "dryrun": "its action is dryrun, so it refuses nothing",
@@ -147,12 +150,15 @@ def _matching_rows(case: _Case) -> Iterator[Verdict]:
     if actions.declared == "scoped" and actions.admission_policy == NO_ACTION and case.is_bound:
         cause = "it is not scoped to vap.k8s.io, yet its old binding still acts"
         yield degraded("StaleBinding", f"{cause}: delete the ValidatingAdmissionPolicyBinding", 1)
-    binding_covers_more = any(mistakes.coverage) and not inherits_webhook_scope(case.replicas)
+    binding_covers_more = any(mistakes.coverage) and not case.replicas.inherits_webhook_scope
     if (actions.needs_binding or outage or binding_covers_more) and _acts_by_binding(case):
-        send = mistakes.coverage if inherits_webhook_scope(case.replicas) else Gap()
-        yield from _mistake_rows(case, PolicyMistakes(mistakes.match, send), progress=1)
+        send = mistakes.coverage if case.replicas.inherits_webhook_scope else Gap()
+        yield from _dead_rows(case, PolicyMistakes(mistakes.match, send))
+        yield from _partial_rows(PolicyMistakes(mistakes.match, send), progress=1)
         detail = "the API server enforces it through a ValidatingAdmissionPolicy"
-        yield converged("EnforcedByBinding", detail)
+        yield converged(
+            "EnforcedByBinding" if actions.admission_policy == "deny" else "NotDenying", detail
+        )
         return
     if actions.needs_binding and (
         unbound := unbound_verdict(case.policy, enforcement.entries, case.replicas, case.view)
@@ -171,9 +177,14 @@ def _matching_rows(case: _Case) -> Iterator[Verdict]:
         cause = "the rest of it works, so keep it and take out of syncOnly what cannot be synced"
         detail = quoting(cause, *enforcement.watch_errors)
         yield degraded("PartlySynced", detail, enforcement.progress)
-    yield from _replica_rows(case)
-    yield from _mistake_rows(case, mistakes, enforcement.progress)
-    yield converged("Enforced", quoting(enforcement.count, *_harmless_errors(enforcement)))
+    # A policy that does nothing is no better for being on two replicas of three.
+    replica_rows = list(_replica_rows(case))
+    yield from (each for each in replica_rows if each.reason not in _LESSER_REPLICA_REASONS)
+    yield from _dead_rows(case, mistakes)
+    yield from (each for each in replica_rows if each.reason in _LESSER_REPLICA_REASONS)
+    yield from _partial_rows(mistakes, enforcement.progress)
+    reason = "Enforced" if actions.at_admission == "deny" else "NotDenying"
+    yield converged(reason, quoting(enforcement.count, *_harmless_errors(enforcement)))
 
 
 def _acts_by_binding(case: _Case) -> bool:
@@ -198,7 +209,10 @@ def _never_loaded(case: _Case) -> Verdict | None:
         view.discovery() or view.shared(has_any_report, category)
     ):
         return _not_reported(category)
-    if isinstance(policy, Template) and not replicas.expected[GENERATE] and not case.is_rejected:
+    lacks_generator = (
+        not replicas.expected[GENERATE] and (replicas.release or _GENERATE_SINCE) >= _GENERATE_SINCE
+    )
+    if isinstance(policy, Template) and lacks_generator and not case.is_rejected:
         kind, served = policy.spec.crd.spec.names.kind, view.discovery()
         if kind and served and served.lacks(CONSTRAINTS.policies.group, kind):
             cause = f"the kind {kind} is not served, and no Ready pod can make its CRD"
@@ -240,7 +254,7 @@ def _lacks_audit(case: _Case) -> bool:
     return case.actions.audit != NO_ACTION and not case.replicas.expected[AUDIT]
 
 
-def _mistake_rows(case: _Case, mistakes: PolicyMistakes, progress: float) -> Iterator[Verdict]:
+def _dead_rows(case: _Case, mistakes: PolicyMistakes) -> Iterator[Verdict]:
     if action := case.actions.unknown:
         cause = f"Gatekeeper does not know the action {action!r}"
         yield failed("UnknownAction", f"{cause}: write deny, warn or dryrun", 0)
@@ -251,10 +265,15 @@ def _mistake_rows(case: _Case, mistakes: PolicyMistakes, progress: float) -> Ite
         yield failed("MatchesNothing", mistakes.match.whole, 0)
     if mistakes.coverage.whole:
         yield failed("NotCovered", mistakes.coverage.whole, 0)
-    if mistakes.data.not_synced:
-        yield failed("DataNotSynced", mistakes.data.not_synced, 0)
+    if mistakes.data.not_synced.whole:
+        yield failed("DataNotSynced", mistakes.data.not_synced.whole, 0)
     if mistakes.data.provider_missing:
         yield failed("ProviderMissing", mistakes.data.provider_missing, 0)
+
+
+def _partial_rows(mistakes: PolicyMistakes, progress: float) -> Iterator[Verdict]:
+    if mistakes.data.not_synced.part:
+        yield degraded("DataNotSynced", mistakes.data.not_synced.part, progress)
     if mistakes.coverage.part:
         yield degraded("PartlyCovered", mistakes.coverage.part, progress)
     if mistakes.match.part:

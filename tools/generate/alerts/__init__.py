@@ -2,11 +2,22 @@
 
 from collections.abc import Iterable
 
-from tools.generate.alerts import common, controllers, gatekeeper, kanister, kudo, mco, seldon
+from tools.generate.alerts import (
+    admission,
+    common,
+    controllers,
+    deleted_policies,
+    gatekeeper,
+    kanister,
+    kudo,
+    mco,
+    seldon,
+)
 from tools.generate.alerts.rules import rule_file
 
 OWN_RULES = {
     "gatekeeper": gatekeeper.RULES,
+    "admission": admission.RULES,
     "seldon": seldon.RULES,
     "kudo": kudo.RULES,
     "kanister": kanister.RULES,
@@ -17,5 +28,8 @@ OWN_RULES = {
 def rule_files() -> Iterable[tuple[str, str]]:
     """Each file's name and text."""
     systems = list(OWN_RULES)
-    groups = {**OWN_RULES, "exporter": [*controllers.rules(), *common.rules(systems)]}
+    groups = {
+        **OWN_RULES,
+        "exporter": [*controllers.rules(), *common.rules(systems), deleted_policies.ALERT],
+    }
     return ((f"{name}.rules.yaml", rule_file(name, rules)) for name, rules in groups.items())

@@ -1,8 +1,10 @@
 """Alerts for every system. Most of them say that the other alerts cannot be believed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from exporter.model.reasons import NOT_CHECKED
+from exporter.systems.admission import resources as admission
 from tools.generate.alerts.promql import (
     NO_WORKLOAD,
     SYSTEM_OBJECT,
@@ -31,10 +33,34 @@ from tools.generate.alerts.templates import (
 
 UNCONVERGED_SINCE = "convergence:unconverged:since"
 WATCH = "cluster, job, instance, system, group, resource"
+_READ = "cluster, system, group, resource"
+_OWN_PLURALS = "|".join(plural for each in admission.OWN for plural in each.kinds.values())
+_PARAM_READS = series("watch_up", f'system="{admission.NAME}"', f'resource!~"{_OWN_PLURALS}"')
 _BUILD = "convergence_exporter_build_info"
 _ALWAYS_REPORTED = 'kind!~"Config|ExpansionTemplate|Provider"'
 _FROM_CLUSTER = "{{ with $labels.cluster }} from cluster {{ . }}{{ end }}."
 
+_WATCH_DOWN = Alert(
+    name="ConvergenceWatchDown",
+    severity="critical",
+    expr=clauses(
+        f"min by ({_READ}) (convergence_watch_up) == 0",
+        f"unless on ({_READ}) {_PARAM_READS}",
+        "or min by (cluster) (convergence_discovery_up) == 0",
+    ),
+    delay="5m",
+    why="An API server restarts, and the exporter recovers, in under two minutes.",
+    summary="An exporter cannot read the cluster, and may serve old values.",
+    description=clauses(
+        matchers("cluster", "system", "group", "resource"),
+        '{{ $up := printf "(convergence_watch_up{%s} or convergence_discovery_up{%s})" $it $it -}}',
+        "{{ with $labels.resource }}The watch of {{ . }}"
+        "{{ with $labels.group }}.{{ . }}{{ end }} for {{ $labels.system }}"
+        "{{ else }}Discovery{{ end }} is down",
+        '{{- range query (printf "count(%s == 0)" $up) }} on {{ .Value }}{{ end }}',
+        '{{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.',
+    ),
+)
 _EXPORTER = [
     Alert(
         name="ConvergenceExporterAbsent",
@@ -77,26 +103,12 @@ _EXPORTER = [
         description="No exporter finds {{ $labels.system }} any more, "
         "so 0 of its objects are judged.",
     ),
-    Alert(
-        name="ConvergenceWatchDown",
-        severity="critical",
-        expr=clauses(
-            "min by (cluster, system, group, resource) (convergence_watch_up) == 0",
-            "or min by (cluster) (convergence_discovery_up) == 0",
-        ),
-        delay="5m",
-        why="An API server restarts, and the exporter recovers, in under two minutes.",
-        summary="An exporter cannot read the cluster, and may serve old values.",
-        description=clauses(
-            matchers("cluster", "system", "group", "resource"),
-            '{{ $up := printf "(convergence_watch_up{%s} or convergence_discovery_up{%s})"'
-            " $it $it -}}",
-            "{{ with $labels.resource }}The watch of {{ . }}"
-            "{{ with $labels.group }}.{{ . }}{{ end }} for {{ $labels.system }}"
-            "{{ else }}Discovery{{ end }} is down",
-            '{{- range query (printf "count(%s == 0)" $up) }} on {{ .Value }}{{ end }}',
-            '{{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.',
-        ),
+    _WATCH_DOWN,
+    replace(
+        _WATCH_DOWN,
+        severity="warning",
+        comment="A new policy may take any kind as its param, which nobody has granted yet.",
+        expr=f"min by ({_READ}) ({_PARAM_READS}) == 0",
     ),
     Alert(
         name="ConvergenceProblem",

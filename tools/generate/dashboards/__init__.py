@@ -2,7 +2,7 @@
 
 from exporter.demo.objects import Json
 from exporter.systems import SYSTEMS
-from tools.generate.dashboards import custom, gatekeeper, one_object, overview, systems
+from tools.generate.dashboards import admission, custom, gatekeeper, one_object, overview, systems
 from tools.generate.dashboards.frame import SCOPE, dashboard, variable
 from tools.generate.dashboards.headline import headline
 from tools.generate.dashboards.queries import IN_CLUSTER
@@ -10,6 +10,7 @@ from tools.generate.dashboards.queries import IN_CLUSTER
 # A system with no entry here gets the headline rows alone.
 _OWN_ROWS = {
     "gatekeeper": gatekeeper.rows(),
+    "admission": admission.rows(),
     "seldon": systems.seldon(),
     "kudo": systems.kudo(),
     "kanister": systems.kanister(),

@@ -12,7 +12,7 @@ _HIDDEN = 2
 Row = tuple[int, Sequence[Json]]
 
 _FIRING = 'alertstate="firing"'
-_OUR_ALERTS = 'alertname=~"(Convergence|Gatekeeper|Seldon|Kudo|Kanister|MachineConfig).+"'
+_OUR_ALERTS = 'alertname=~"(Convergence|Admission|Gatekeeper|Seldon|Kudo|Kanister|MachineConfig).+"'
 
 
 def firing(*matchers: str) -> str:

@@ -66,9 +66,6 @@ TABLES = {
 # These have no status, or one that does not say whether they are in effect.
 _ONLY_EXISTING = {
     "": "ConfigMap Endpoints LimitRange Namespace PodTemplate ResourceQuota ServiceAccount",
-    "admissionregistration.k8s.io": "MutatingAdmissionPolicy MutatingAdmissionPolicyBinding "
-    "MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding "
-    "ValidatingWebhookConfiguration",
     "batch": "CronJob",
     "coordination.k8s.io": "Lease",
     "flowcontrol.apiserver.k8s.io": "FlowSchema PriorityLevelConfiguration",

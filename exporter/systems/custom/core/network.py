@@ -1,13 +1,12 @@
 """The tables for Services and Ingresses."""
 
+from exporter.kube.endpoints import EndpointSlice, by_service
 from exporter.kube.services import ServiceSpec
 from exporter.kube.workload_pods import PodOwner
 from exporter.model import Object, Shape, Verdict, View, converged, progressing
 from exporter.systems.custom.core.related import (
     ENDPOINT_SLICES,
     SELECTED_WORKLOADS,
-    SERVICE_NAME,
-    EndpointSlice,
     Related,
 )
 
@@ -59,9 +58,9 @@ def decide_service(service: Service, view: View, related: Related) -> Verdict:
     if not view.readable(related[ENDPOINT_SLICES], namespace):
         return converged("Exists", "it exists, and its endpoints are not known")
     slices: list[EndpointSlice] = [
-        *view.find(related[ENDPOINT_SLICES], _by_service, (namespace, service.metadata.name))
+        *view.find(related[ENDPOINT_SLICES], by_service, (namespace, service.metadata.name))
     ]
-    ready = [each for each in slices if any(e.conditions.ready for e in each.endpoints)]
+    ready = [each for each in slices if each.is_ready]
     if any(each.ports or not spec.ports for each in ready):
         return converged("Available", "it has a ready endpoint")
     selected = _selected_workloads(spec.selector, namespace, view, related)
@@ -75,10 +74,6 @@ def decide_service(service: Service, view: View, related: Related) -> Verdict:
     if spec.cluster_ip != "None":
         return progressing("NoEndpoints", "its selector matches no pod that has an address")
     return converged("Exists", "it is headless, and has no endpoint")
-
-
-def _by_service(subject: EndpointSlice) -> tuple[tuple[str, str]]:
-    return ((subject.metadata.namespace, (subject.metadata.labels or {}).get(SERVICE_NAME, "")),)
 
 
 def _by_pod_label(workload: PodOwner) -> list[tuple[str, str, str]]:

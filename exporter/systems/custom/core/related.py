@@ -4,33 +4,13 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from exporter.kube import workloads
+from exporter.kube.endpoints import EndpointSlice
 from exporter.kube.pods import Pod
 from exporter.kube.workload_pods import PodOwner
-from exporter.model import Check, Keep, Object, Resource, Shape
-
-SERVICE_NAME = "kubernetes.io/service-name"
+from exporter.model import Check, Object, Resource
 
 # From each resource of this module to its copy that has the right namespaces.
 Related: TypeAlias = Mapping[Resource[Any], Resource[Any]]
-
-
-class _EndpointConditions(Shape, frozen=True):
-    ready: bool = True
-
-
-class _Endpoint(Shape, frozen=True):
-    conditions: _EndpointConditions = _EndpointConditions()
-
-
-class _Port(Shape, frozen=True):
-    name: str = ""
-
-
-class EndpointSlice(Object, frozen=True):
-    keep = Keep(labels=(SERVICE_NAME,))
-
-    endpoints: tuple[_Endpoint, ...] = ()
-    ports: tuple[_Port, ...] = ()
 
 
 class StorageClass(Object, frozen=True):

@@ -77,6 +77,10 @@ def _or_just_mended(alert: str, labels: str, lately: str) -> str:
     """`lately` tells whether the outage was within `_AFTERMATH`."""
     inhibited = nested(
         firing('alertname="GatekeeperWebhookFailingOpen"'),
+        "or "
+        + firing(
+            'alertname=~"AdmissionWebhook(Unreachable|FailingClosed)"', 'name=~".*gatekeeper.*"'
+        ),
         "or " + firing('alertname="ConvergenceControllerDown"', SYSTEM),
     )
     lingering = clauses(lately, same_object("and", inhibited, "cluster"))
