@@ -4,7 +4,7 @@ WORKDIR /src
 COPY LICENSE README.md constraints.txt pyproject.toml ./
 COPY exporter ./exporter
 RUN python -m venv /opt/exporter \
- && /opt/exporter/bin/pip install --no-cache-dir --constraint constraints.txt '.[cel]'
+ && /opt/exporter/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 FROM python:3.13.7-slim-bookworm@sha256:adafcc17694d715c905b4c7bebd96907a1fd5cf183395f0ebc4d3428bd22d92d
 COPY --from=build /opt/exporter /opt/exporter

@@ -44,7 +44,13 @@ class Scenario:
             return "gatekeeper"
         if self.folder.parent.name == "cases":
             word = self.folder.name.partition("-")[0]
-            return {"bundle": "gatekeeper", "archive": "mco", "core": "custom"}.get(word, word)
+            others = {
+                "bundle": "gatekeeper",
+                "archive": "mco",
+                "core": "custom",
+                "catalog": "custom",
+            }
+            return others.get(word, word)
         return self.folder.parts[-3 if self.folder.parent.name == "scenarios" else -2]
 
     @property
@@ -102,7 +108,12 @@ def assert_as_expected(objects, expected):
         got = found[wanted["kind"], wanted["namespace"], wanted["name"]]
         assert got["state"] in (wanted.get("states") or [wanted["state"]]), got
         assert got["reason"] == wanted.get("reason", got["reason"]), got
-        assert got["superseded"] == wanted.get("superseded", False), got
+        # The catalog's cases do not say whether a run that ended well has been replaced.
+        if "superseded" in wanted or got["state"] != "converged" or got["system"] != "custom":
+            assert got["superseded"] == wanted.get("superseded", False), got
+        if "cause" in wanted:
+            cause = got["cause"] and f"{got['cause']['kind']}/{got['cause']['name']}"
+            assert cause == wanted["cause"], got
         if "progress" in wanted:
             assert got["progress"] == pytest.approx(wanted["progress"], abs=0.001), got
 

@@ -22,6 +22,10 @@ class LiveBody(Object, frozen=True):
 class _Reducer(NamedTuple):
     names: Collection[str]
     fields: Collection[FieldPath] = ()
+    needs_all_fields: bool = False
+
+    def project(self, plain: dict[str, Any]) -> dict[str, Any]:
+        return {}  # No dump has manifests.
 
     def reduce(self, subject: Object, plain: dict[str, Any]) -> LiveBody:
         is_declared = subject.metadata.name in self.names
@@ -58,6 +62,9 @@ class LiveBodies:
 
     def may_read(self, kind: ApiResource) -> bool:
         return False
+
+    def known_kinds(self, group: str) -> list[ApiResource]:
+        return []
 
     def select(self, served: ServedResources, wanted: Callable[[ApiResource], bool]) -> UnmetKinds:
         for key, names in self._names.items():

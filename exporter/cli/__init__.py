@@ -12,6 +12,7 @@ from exporter.check.errors import CheckError
 from exporter.cli import runtime
 from exporter.cli.check import check
 from exporter.cli.dump import dump
+from exporter.cli.rules import rules
 from exporter.cli.serve import demo, serve
 from exporter.cluster.auth.errors import CredentialsError
 from exporter.cluster.errors import ClusterError
@@ -27,7 +28,8 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[serve, check, dump, demo], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, check, dump, rules, demo],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="convergence-exporter", message="%(prog)s %(version)s")
 def command() -> None:

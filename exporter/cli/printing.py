@@ -9,9 +9,11 @@ from dataclasses import replace
 import click
 
 from exporter.check.assessment import Assessment, describe
-from exporter.cli.table import Layout, in_depth, table, wrapped
+from exporter.cli.table import Layout, in_depth, section_lines, table, wrapped
 from exporter.exposition.blocks import as_text
 from exporter.model import State, qualified
+from exporter.store.folding import folded
+from exporter.systems.custom.objects import CustomObject
 from exporter.util.text import json_safe, printable
 
 _NARROWEST = 40
@@ -41,18 +43,35 @@ def print_assessment(assessment: Assessment, form: str, *, problems_only: bool, 
         for row in rows:
             click.echo(printable(f"{qualified(row.api_kind.lower(), row.group)}/{row.name}"))
         return
-    has_width = on_terminal or "COLUMNS" in os.environ
-    width = max(shutil.get_terminal_size().columns, _NARROWEST) if has_width else None
+    width = _width()
     # A terminal keeps the end of the output in view, so there the worst comes last.
     has_contexts = len(assessment.contexts) > 1
     layout = Layout(width, has_contexts, assessment.store.now if form == "wide" else None)
-    lines = table(rows[::-1] if on_terminal else rows, layout)
+    lines = table(folded(rows[::-1] if on_terminal else rows), layout)
     if deep and len(rows) == len(assessment.named) == 1 and not has_contexts:
         lines += in_depth(rows[0], assessment.store, width)
     colour = False if os.environ.get("NO_COLOR") else None
     click.echo("".join(f"{line}\n" for line in lines), nl=False, color=colour)
     print_lines("problem", problems)
     click.echo("\n".join(wrapped("", assessment.summary, width)))
+
+
+def print_explanations(assessment: Assessment) -> None:
+    store, width = assessment.store, _width()
+    for row in assessment.answer.rows:
+        verdict, sections = row.verdict, store.explain(row).sections
+        lines = wrapped("", f"{describe(row)} is {verdict.state} ({verdict.reason})", width)
+        lines += wrapped("  └ ", verdict.detail, width)
+        if not (isinstance(row.subject, CustomObject) and row.subject.body):
+            lines += wrapped("", "A built-in table judges its kind, and no rule.", width)
+        for section in sections:
+            lines += ["", *section_lines(section, store.now, width)]
+        click.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
+
+
+def _width() -> int | None:
+    has_width = sys.stdout.isatty() or "COLUMNS" in os.environ
+    return max(shutil.get_terminal_size().columns, _NARROWEST) if has_width else None
 
 
 def print_lines(word: str, lines: Iterable[str]) -> None:

@@ -8,6 +8,7 @@ import click
 from exporter.model import Section, State
 from exporter.model.shapes import rfc3339
 from exporter.store import JudgedObject, Store
+from exporter.store.folding import Group
 from exporter.util.text import duration, printable
 
 _COLOURS = {
@@ -17,6 +18,8 @@ _COLOURS = {
     State.PROGRESSING: "blue",
     State.CONVERGED: "green",
 }
+# Before an object that stands under its cause.
+_FOLDED = "↳ "
 _STATE_WIDTH = max(map(len, State)) + 1
 
 
@@ -27,28 +30,43 @@ class Layout(NamedTuple):
     wide_at: float | None = None
 
 
-def table(rows: list[JudgedObject], layout: Layout) -> list[str]:
+def table(groups: list[Group], layout: Layout) -> list[str]:
     """A problem's detail goes under its row, where a long error does not break the columns."""
-    if not rows:
+    if not groups:
         return []
-    width, cells = layout.width, [_cells(row, layout) for row in rows]
+    rows = [row for head, dependants in groups for row in (head, *dependants)]
+    heads = {id(each.head) for each in groups}
+    marks = ["" if id(row) in heads else _FOLDED for row in rows]
+    width, cells = layout.width, [_cells(*each, layout) for each in zip(rows, marks, strict=True)]
     widths = [max(len(each), *(len(row[each]) for row in cells)) for each in cells[0]]
     if width and sum(widths) + 2 * (len(widths) - 1) > width:
-        return [*(line for row in rows for line in _stacked(row, layout)), ""]
+        return [
+            *(line for each in zip(rows, marks, strict=True) for line in _stacked(*each, layout)),
+            "",
+        ]
     lines = ["  ".join(map(str.ljust, cells[0], widths)).rstrip()]
-    for row, texts in zip(rows, cells, strict=True):
+    for row, mark, texts in zip(rows, marks, cells, strict=True):
         state, *others = map(str.ljust, texts.values(), widths)
         lines.append("  ".join([click.style(state, _COLOURS[row.verdict.state]), *others]).rstrip())
         if row.verdict.state is not State.CONVERGED or layout.wide_at is not None:
-            lines += wrapped("  └ ", row.verdict.detail, width)
+            lines += wrapped("  └ ", _detail(row, mark), width)
     return [*lines, ""]
 
 
-def _cells(row: JudgedObject, layout: Layout) -> dict[str, str]:
+def _detail(row: JudgedObject, mark: str) -> str:
+    """A cause that is not in the table is named."""
+    cause = row.cause if not mark else None
+    where = f" in {cause.namespace}" if cause and cause.namespace else ""
+    return row.verdict.detail + (
+        f"; its cause is {cause.kind}/{cause.name}{where}" if cause else ""
+    )
+
+
+def _cells(row: JudgedObject, mark: str, layout: Layout) -> dict[str, str]:
     cells = {
         "STATE": row.verdict.state,
         **({"CONTEXT": row.context or ""} if layout.has_contexts else {}),
-        "KIND": row.kind,
+        "KIND": mark + row.kind,
         "NAMESPACE": row.namespace,
         "NAME": row.name,
         "PROGRESS": row.percent,
@@ -64,15 +82,15 @@ def _reason(row: JudgedObject) -> str:
     return row.verdict.reason + " (superseded)" * row.superseded + " (ignored)" * row.ignored
 
 
-def _stacked(row: JudgedObject, layout: Layout) -> list[str]:
+def _stacked(row: JudgedObject, mark: str, layout: Layout) -> list[str]:
     """Where columns do not fit, names stay whole and the rest moves to the next line."""
     state, width = row.verdict.state, layout.width
-    name = f"{row.context}: " * layout.has_contexts + f"{row.kind} {row.path}"
+    name = f"{row.context}: " * layout.has_contexts + f"{mark}{row.kind} {row.path}"
     first, *others = wrapped(" " * _STATE_WIDTH, name, width)
     lines = [click.style(state, _COLOURS[state]) + first[len(state) :], *others]
     if state is not State.CONVERGED or layout.wide_at is not None:
         standing = ", ".join(filter(None, (_reason(row), row.percent)))
-        lines += wrapped("  └ ", f"{standing}: {row.verdict.detail}", width)
+        lines += wrapped("  └ ", f"{standing}: {_detail(row, mark)}", width)
     return lines
 
 
@@ -96,7 +114,7 @@ def in_depth(row: JudgedObject, store: Store, width: int | None) -> list[str]:
     if verdict.state is not State.CONVERGED:
         lines.append(f"Runbook: {store.runbook(row)}")
     for section in explanation.sections:
-        lines += ["", *_section(section, store.now, width)]
+        lines += ["", *section_lines(section, store.now, width)]
     if verdict.state is not State.CONVERGED:
         lines += ["", "What to run next"]
         for command in explanation.commands:
@@ -104,7 +122,7 @@ def in_depth(row: JudgedObject, store: Store, width: int | None) -> list[str]:
     return [*lines, ""]
 
 
-def _section(section: Section, now: float, width: int | None) -> list[str]:
+def section_lines(section: Section, now: float, width: int | None) -> list[str]:
     rows = [
         [f"{duration(now - c)} ago" if isinstance(c, int) else printable(c) for c in part.cells]
         for part in section.parts

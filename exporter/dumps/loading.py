@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from exporter.dumps import index
 from exporter.dumps.errors import DumpError
 from exporter.dumps.index import Failed, Listed, check_one_cluster
-from exporter.dumps.projection import holds_all
 from exporter.dumps.saved import SavedFiles, SavedObjects
 from exporter.live.plan import Kinds, Planner, Read, SystemPlan
 from exporter.model import Object, Resource, System, qualified, seconds
 from exporter.model.decoding import normalize_json
 from exporter.model.discovery import ApiResource, ServedResources
 from exporter.model.health import Health, WatchHealth
+from exporter.model.projection import holds_all
 from exporter.model.resources import Reference, Stream, Unread
 from exporter.model.system import DynamicSystem, UnmetKinds
 from exporter.store import Store
@@ -134,6 +134,9 @@ class _Loader:
             key = (found.group, normalize_json(found.kind))
             namespaced[key] = namespaced.get(key, False) or has_namespace
         real = self._served or ServedResources(())
+        for group in filter(self._lists_group, () if self._served else self._entries):
+            for known in system.kinds.known_kinds(group):
+                namespaced.setdefault((group, known.kind), True)
         held = [
             each
             for each in real.resources
@@ -249,7 +252,8 @@ class _Loader:
 
 
 def _check_fields(entry: Listed, resource: Resource[Any]) -> None:
-    if entry.fields and resource.reducer and not holds_all(entry.fields, resource.reducer.fields):
+    reducer = resource.reducer if entry.fields else None
+    if reducer and reducer.needs_all_fields and not holds_all(entry.fields, reducer.fields):
         kind = qualified(entry.kind, entry.group)
         raise DumpError(
             f"the dump lacks fields of {kind} that its rule reads: take one with the same --rules"

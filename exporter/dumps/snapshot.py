@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -13,7 +13,6 @@ from exporter.cluster.endpoint import Endpoint, Listing
 from exporter.cluster.errors import ClusterError
 from exporter.dumps import index
 from exporter.dumps.index import DumpIndex, Failed, Listed
-from exporter.dumps.projection import project
 from exporter.live import Config, Monitor
 from exporter.live.monitor import LIST_ONCE, connect
 from exporter.live.plan import Read
@@ -44,25 +43,30 @@ class _Versioned(msgspec.Struct):
     metadata: _Version
 
 
+class _Item(NamedTuple):
+    namespace: str
+    name: str
+    line: bytes
+
+
 class _Collector:
     """Keeps what the store does of each object, and all its labels for `check -l`."""
 
     def __init__(self, read: Read) -> None:
         self.read = read
-        # The namespace and the line of each object.
-        self.items: list[tuple[str, bytes]] = []
+        self.items: list[_Item] = []
         self._trimmer = Trimmer(read.stream, labels=True)
 
-    def decode(self, item: msgspec.Raw) -> tuple[str, bytes]:
+    def decode(self, item: msgspec.Raw) -> _Item:
         resource, kind = self.read.stream.resource, self.read.kind
         kept = self._trimmer.trim(
             decode_object(item, Object if resource.reducer else resource.shape)
         )
         plain = msgspec.json.decode(encode_object(kept))
         if resource.reducer:
-            fields = without_secrets(project(decode_whole(item), resource.reducer.fields))
+            fields = without_secrets(resource.reducer.project(decode_whole(item)))
             plain = (
-                fields | plain | {"metadata": _merged(plain["metadata"], fields.get("metadata"))}
+                fields | plain | {"metadata": _joined(plain["metadata"], fields.get("metadata"))}
             )
         with contextlib.suppress(ValueError, RecursionError):
             if version := msgspec.json.decode(item, type=_Versioned).metadata.resource_version:
@@ -71,9 +75,9 @@ class _Collector:
         if isinstance(resource, DryRun):
             heading = {"apiVersion": index.API_VERSION, "kind": index.REPLY_KIND}
         line = _encode(heading | plain | heading | {index.SYSTEM_FIELD: self.read.system.name})
-        return kept.metadata.namespace, line
+        return _Item(kept.metadata.namespace, kept.metadata.name, line)
 
-    def replace(self, objects: Iterable[tuple[str, bytes]]) -> None:
+    def replace(self, objects: Iterable[_Item]) -> None:
         self.items = list(objects)
 
     def apply(self, decoded: object, *, deleted: bool) -> None:
@@ -82,18 +86,10 @@ class _Collector:
     def fail(self, why: Unread = Unread.NEVER_LISTED) -> None:
         """The monitor's health tells of it."""
 
-    def own_lines(self, store: Store) -> Iterator[bytes]:
+    def own_items(self, store: Store) -> Iterator[_Item]:
         """Less those that only carry the operator's labels."""
         own = store.summary(self.read.system).own_namespaces.get(self.read.stream.resource)
-        return (line for namespace, line in self.items if own is None or namespace in own)
-
-
-def _merged(kept: dict[str, Any], named: dict[str, Any] | None) -> dict[str, Any]:
-    merged = kept | (named or {})
-    for field in ("labels", "annotations"):
-        if field in kept:
-            merged[field] = (merged[field] or {}) | kept[field]
-    return merged
+        return (each for each in self.items if own is None or each.namespace in own)
 
 
 def take_snapshot(config: Config) -> Snapshot:
@@ -129,8 +125,28 @@ def take_snapshot(config: Config) -> Snapshot:
         rules=tuple(rule for each in kind_selectors(store.systems) for rule in each.rules),
     )
     used = (collectors.get((watch.system, watch.stream)) for watch in health.watches)
-    items = (line for collector in used if collector for line in collector.own_lines(store))
-    return Snapshot(_text(heading, served, items), health, store)
+    return Snapshot(_text(heading, served, _lines(filter(None, used), store)), health, store)
+
+
+def _lines(collectors: Iterable[_Collector], store: Store) -> Iterable[bytes]:
+    """An object that a system read twice, for different fields, is saved once with them all."""
+    lines: dict[tuple[object, ...], bytes] = {}
+    for collector in collectors:
+        read = collector.read
+        kind = index.saved_kind(read.stream.resource, read.kind.kind)
+        for namespace, name, line in collector.own_items(store):
+            key = (read.system.name, kind, namespace, name)
+            if (other := lines.setdefault(key, line)) != line:
+                lines[key] = _encode(_joined(*map(msgspec.json.decode, (other, line))))
+    return lines.values()
+
+
+def _joined(one: Any, other: Any) -> Any:
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one | {key: _joined(one.get(key), each) for key, each in other.items()}
+    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        return list(map(_joined, one, other))
+    return one if other is None else other
 
 
 def _requests(health: Health, settings: Settings) -> tuple[tuple[Listed, ...], tuple[Failed, ...]]:

@@ -1,6 +1,6 @@
 """Whether any request is meant for a hook, and whether it would get there."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exporter.kube.endpoints import EndpointSlice, by_service
 from exporter.kube.namespaces import Namespace, Selected, select
@@ -42,7 +42,7 @@ ENDPOINT_SLICES = Resource[EndpointSlice](
     check=Check("whether a hook has an endpoint", ("endpointslices", "services")),
     by_reference=True,
 )
-RESOURCES = (NAMESPACES, SERVICES, ENDPOINT_SLICES)
+RESOURCES: tuple[Resource[Any], ...] = (NAMESPACES, SERVICES, ENDPOINT_SLICES)
 
 
 class HookStanding(NamedTuple):

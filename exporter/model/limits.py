@@ -17,6 +17,10 @@ ARCHIVE_BYTES = 16_000 * MIB
 ARCHIVE_MEMBERS = 500_000
 # A ConfigMap, in which the chart puts them, holds no more.
 RULES_BYTES = 1 * MIB
+# Rounds of all the loops in one expression. CEL's library sets this.
+RULE_STEPS = 10_000
+# What a rule may allocate for one object. The catalog's need a few times the object's size.
+RULE_BYTES = 128 * MIB
 # The deepest real objects, CRDs with their schemas, stay under 100 levels.
 NESTING = 200
 # Hand-written YAML repeats a few blocks. Only a bomb repeats a million values.

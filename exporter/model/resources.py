@@ -76,6 +76,8 @@ class Check:
     needed_by: NeededBy = NeededBy.READERS
     # Whether it counts as waived where it is forbidden, or the settings of which any says so.
     optional: bool | tuple[Option[Any], ...] | Callable[[Settings], bool] = False
+    # Whether an object that needs it is not converged even then. Only the read is no problem.
+    binds: bool = False
 
     def is_waived(self, settings: Settings) -> bool:
         return any(word in settings[SKIP] for word in self.words)
@@ -110,6 +112,13 @@ class Reducer(Protocol):
     @property
     def fields(self) -> Collection[FieldPath]:
         """All that it reads. A path goes through lists, and ends in a value that is read whole."""
+
+    @property
+    def needs_all_fields(self) -> bool:
+        """Whether a dump that lacks some cannot be used. A later release may read more."""
+
+    def project(self, plain: dict[str, Any]) -> dict[str, Any]:
+        """What a dump saves of an object."""
 
     def reduce(self, subject: Object, plain: dict[str, Any]) -> Object: ...
 

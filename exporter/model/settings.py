@@ -72,6 +72,8 @@ NAMED = Option[tuple[tuple[str, str], ...]]("named", (), "", "text")
 DECLARED = Option[tuple[Declared, ...]]("declared", (), "", "text")
 # Whether `check` was asked about some objects, by name, kind or manifest, and not about a cluster.
 IS_GATE = Option("gate", False, "", "switch")
+# Whether `rules explain` is running, for which all that a rule read is kept.
+EXPLAINS_RULES = Option("explains rules", False, "", "switch")
 # The rules that a dump recorded, each as JSON.
 SAVED_RULES = Option[tuple[str, ...]]("saved rules", (), "", "text")
 

@@ -84,8 +84,8 @@ class System:
     troubleshooting: Troubleshooting = field(default_factory=Troubleshooting)
     gate: GateRules = field(default_factory=GateRules)
 
-    def configured(self, settings: Settings, declared: Sequence[Resource[Any]]) -> "System | None":
-        """The system to run with these settings, or None for off. Raises SettingsError.
+    def configured(self, settings: Settings, declared: Sequence[Resource[Any]]) -> "System":
+        """The system to run with these settings. Raises SettingsError.
 
         `declared` are the resources that all systems judge.
         """
@@ -126,6 +126,9 @@ class KindSelector(Protocol):
 
     def may_read(self, kind: ApiResource) -> bool:
         """Whether it may want this kind, of which only a file or a manifest tells."""
+
+    def known_kinds(self, group: str) -> list[ApiResource]:
+        """Those that it expects in a group, for a dump that listed it and has no discovery."""
 
     def select(self, served: ServedResources, wanted: Callable[[ApiResource], bool]) -> UnmetKinds:
         """Adds the kinds that are served, asked for and wanted."""

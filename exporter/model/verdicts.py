@@ -96,6 +96,12 @@ class Judgement(msgspec.Struct, frozen=True, gc=False):
     needs: Sequence[Need] = ()
     # The alert whose runbook is about it, where the system's `Reasons` cannot tell.
     runbook: str = ""
+    # The objects, of any system, that need this one and do not know it.
+    explains: Sequence[Need] = ()
+    # Where the system's summary cannot tell, since its objects have different operators.
+    outage: Outage | None = None
+    # When it came to be so, if the row that decided it has a time.
+    since: int | None = None
 
 
 class Summary(msgspec.Struct, frozen=True):

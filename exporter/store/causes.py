@@ -26,7 +26,7 @@ class Causes:
     def __init__(
         self, needing: Mapping[Cause, Judgement], find: Callable[[Key], Standing | None]
     ) -> None:
-        """`needing` are the objects that are not well and have needs."""
+        """`needing` are the objects that are not well, and that need or explain others."""
         self._judgements = dict(needing)
         self._next: dict[Cause, Cause] = {}
         self._steps: set[Cause] = set()
@@ -37,10 +37,16 @@ class Causes:
                     self._next[subject], self._judgements[found[0]] = found
                     self._steps.update([subject] * need.as_step)
                     break
+        for cause, judgement in needing.items():
+            for found in filter(None, (find(each[:4]) for each in judgement.explains)):
+                if _can_be_a_cause(found[1]):
+                    self._next[found[0]], self._judgements[found[0]] = cause, found[1]
         self._break_rings()
         self.farthest = self._farthest(lambda _: True)
         # A cause that raises no alert must not silence its dependants.
         self._folded = self._farthest(lambda each: _alerts(self._judgements[each]))
+        for step in self._steps & self._next.keys():  # It never alerts, whatever its owner does.
+            self._folded.setdefault(step, self._next[step])
 
     def samples(self) -> Iterator[Sample]:
         counts: Counter[tuple[Cause, State]] = Counter()

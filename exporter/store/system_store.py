@@ -16,7 +16,6 @@ from exporter.model import (
     State,
     Summary,
     System,
-    Verdict,
     View,
     qualified,
     seconds,
@@ -237,7 +236,8 @@ class SystemStore:
             is_workload = is_needed_by_all(judged.resource)
             subject = self.tables[judged.resource].objects[key]
             labels = subject.metadata.labels or {}
-            since, at_least = self._since(key, subject, judgement.verdict)
+            since, at_least = self._since(key, subject, judgement)
+            outage = outages.get(namespace, outages.get(""))
             is_final = judgement.verdict.reason in self.system.reasons.final
             yield JudgedObject(
                 self.system.name,
@@ -252,7 +252,7 @@ class SystemStore:
                 api_kind=kind,
                 ignored=bool(judgement.ignored),
                 problems=judgement.problems,
-                outage=None if is_workload else outages.get(namespace, outages.get("")),
+                outage=judgement.outage or (None if is_workload else outage),
                 subject=subject,
                 labels={each: labels[each] for each in self._object_labels if each in labels},
                 since=since,
@@ -267,14 +267,15 @@ class SystemStore:
         """Those that hold the object. If its labels fit several, the first judges it."""
         return [k for k in self._kinds.get(key[:2], ()) if key in self.tables[k.resource].objects]
 
-    def _since(self, key: Key, subject: Object, verdict: Verdict) -> tuple[int | None, bool]:
-        own = None
+    def _since(self, key: Key, subject: Object, judgement: Judgement) -> tuple[int | None, bool]:
+        own, verdict = None, judgement.verdict
         if verdict.state is not State.CONVERGED:
             deleted = subject.metadata.deletion_timestamp
             if deleted and verdict.reason in ("Terminating", "Deleting"):
                 own = seconds(deleted)
             else:
-                own = self._judge.guarded(self.system.troubleshooting.since, subject, verdict)
+                since = self.system.troubleshooting.since
+                own = judgement.since or self._judge.guarded(since, subject, verdict)
         if own and 0 < own <= self._now + _CLOCK_SKEW_SECONDS:
             return own, False
         changes = self.changes(key)
@@ -348,7 +349,7 @@ class SystemStore:
             self._judgements[key] = judgement
         elif self.history:
             self.history.forget(key)
-        if judgement and judgement.needs:
+        if judgement and (judgement.needs or judgement.explains):
             self._needing.add(key)
         else:
             self._needing.discard(key)

@@ -20,7 +20,7 @@ def without_checks(
         untested = f"{check.subject} was not tested"
         if why is Unread.WAIVED:
             skipped.add(f"{untested} ({check.waiver(settings)})")
-        elif stream.is_skipped(why, settings):
+        elif stream.is_skipped(why, settings) and not check.binds:
             skipped.add(f"{untested} (forbidden)")
         else:
             state = "is forbidden" if why is Unread.FORBIDDEN else "has not been read"

@@ -50,10 +50,6 @@ def build_systems(settings: Settings, names: Collection[str] = ()) -> list[Syste
         own = system.reads.options
         # A system that declares no kind is asked for by its own flags, as well as by its name.
         is_asked_for = not system.reads.judged and any(settings[each] for each in own)
-        if names and name not in names and not is_asked_for:
-            continue
-        if configured := system.configured(settings, declared):
-            systems.append(configured)
-        elif name in names:
-            raise SettingsError(f"--system {name} needs {' or '.join(o.flag for o in own)}")
+        if not names or name in names or is_asked_for:
+            systems.append(system.configured(settings, declared))
     return systems

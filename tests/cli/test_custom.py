@@ -8,11 +8,11 @@ import sys
 
 import pytest
 import yaml
+from exporter.systems.custom.named_fields import named_fields
 
 from exporter.demo import objects as make
 from exporter.model import limits
 from exporter.systems.custom import rules
-from exporter.systems.custom.named_fields import named_fields
 from tests.cli.in_process import invoke
 from tests.cli.test_errors import assert_refused
 from tests.support import edit, ignoring

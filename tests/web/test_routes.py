@@ -32,7 +32,16 @@ def demo():
     ("query", "names"),
     [
         ("system=kudo", {"kafka", "zookeeper", "kudo-controller-manager"}),
-        ("state=failed", {"payments-registry", "backup-orders-4", "replica-limits-everywhere", "replica-limits", "sidecar-injector"}),
+        (
+            "state=failed",
+            {
+                "payments-registry",
+                "backup-orders-4",
+                "replica-limits-everywhere",
+                "replica-limits",
+                "sidecar-injector",
+            },
+        ),
         ("q=shop/orders&state=superseded", {"backup-orders-1", "backup-orders-2"}),
         ("q=SELDON+memory&_=1", {"scorer"}),
     ],

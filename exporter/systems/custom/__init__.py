@@ -1,4 +1,4 @@
-"""Any other kind that the user names: Kubernetes' own, and those judged by conventions or rules."""
+"""Every other kind: the catalog's operators, Kubernetes' own, and whatever the user names."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,6 +12,7 @@ from exporter.model import (
     Reads,
     Reasons,
     Resource,
+    Section,
     Settings,
     State,
     System,
@@ -21,13 +22,16 @@ from exporter.model import (
     kubectl,
     qualified,
 )
-from exporter.model.settings import DECLARED, KINDS, NAMED, SAVED_RULES
+from exporter.model.settings import EXPLAINS_RULES, KINDS, SAVED_RULES
 from exporter.model.system import DynamicSystem
-from exporter.systems.custom import core
+from exporter.systems.custom import core, metrics
 from exporter.systems.custom.core import related
 from exporter.systems.custom.kind_selection import KindSelection
 from exporter.systems.custom.objects import CustomObject
-from exporter.systems.custom.rule_files import read_rules, saved_rules
+from exporter.systems.custom.operators import DOWN
+from exporter.systems.custom.resources import GrowingReads, SelectedResources
+from exporter.systems.custom.rules import explanation, hook_coverage
+from exporter.systems.custom.rules.files import read_rules, saved_rules
 
 RULES = Option[tuple[str, ...]](
     "--rules",
@@ -36,45 +40,50 @@ RULES = Option[tuple[str, ...]](
     "file",
     from_dump="never",  # It records the rules themselves.
 )
-_ASKING: tuple[Option[Any], ...] = (KINDS, RULES, SAVED_RULES, NAMED, DECLARED)
 
 
 class _Custom(System):
-    def configured(self, settings: Settings, declared: Sequence[Resource[Any]]) -> System | None:
-        if not any(settings[each] for each in _ASKING):
-            return None
+    def configured(self, settings: Settings, declared: Sequence[Resource[Any]]) -> System:
         rules = [*settings.loaded(RULES, read_rules), *settings.loaded(SAVED_RULES, saved_rules)]
         kinds = KindSelection(settings[KINDS], rules, settings, declared)
+        resources = kinds.resources
         return DynamicSystem(
             self.name,
             self.title,
-            Reads(kinds.resources.judged, kinds.resources.supporting, self.reads.options),
-            summarize=kinds.resources.summarize,
-            reasons=self.reasons,
-            troubleshooting=Troubleshooting(explain=_explain, since=_since),
+            GrowingReads(resources.judged, resources.supporting, self.reads.options),
+            self.families,
+            resources.summarize,
+            self.reasons,
+            Troubleshooting(explain=partial(_explain, resources)),
             kinds=kinds,
         )
 
 
-def _explain(subject: Object, verdict: Verdict, view: View) -> Explanation:
+def _explain(
+    resources: SelectedResources, subject: Object, verdict: Verdict, view: View
+) -> Explanation:
+    sections: list[Section] = []
+    if view.settings[EXPLAINS_RULES] and isinstance(subject, CustomObject):
+        rule, judging = resources.rule_of(subject), resources.judging(subject, view)
+        sections = explanation.explain(rule, judging, subject.body) if rule and judging else []
     if verdict.state is State.CONVERGED:
-        return Explanation()
+        return Explanation(sections)
     name, run = subject.metadata.name, partial(kubectl, namespace=subject.metadata.namespace)
     group = subject.group if isinstance(subject, CustomObject) else core.group_of(subject.kind)
     path = f"{qualified(subject.kind.lower(), group)}/{name}"
     commands = [run("See its conditions and events", "describe", path)]
-    if verdict.reason in POD_CAUSES and subject.kind != "Pod":
+    if verdict.reason in (*POD_CAUSES, DOWN) and subject.kind != "Pod":
         commands.append(run("Find the pods that are not ready", "get", "pods", "-o", "wide"))
-    return Explanation((), commands)
-
-
-def _since(subject: Object, verdict: Verdict) -> int | None:
-    return subject.since if isinstance(subject, CustomObject) else None
+    return Explanation(sections, commands)
 
 
 SYSTEM = _Custom(
     name="custom",
     title="Other kinds",
-    reads=Reads({}, related.ALL, (KINDS, RULES)),
-    reasons=Reasons(final=frozenset({"Failed", "InvalidImage", "NamesRejected"})),
+    reads=Reads({}, (*related.ALL, *hook_coverage.RESOURCES), (KINDS, RULES)),
+    families=metrics.FAMILIES,
+    reasons=Reasons(
+        runbooks=((f".*/{DOWN}", "ConvergenceControllerDown"),),
+        final=frozenset({"Failed", "InvalidImage", "NamesRejected"}),
+    ),
 )

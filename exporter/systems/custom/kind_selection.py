@@ -1,20 +1,30 @@
-"""Which served kinds the flags, the rules, and the names and manifests of `check` ask for."""
+"""Which served kinds are judged: the catalog's, and those that flags, rules and `check` name."""
 
 import difflib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from exporter.kube import workloads
+from exporter.kube import webhooks, workloads
 from exporter.model import NAMESPACES, Problem, Resource, Scope, Settings
 from exporter.model.discovery import ApiResource, ServedResources, nearest
 from exporter.model.resources import scopes_of
-from exporter.model.settings import DECLARED, EXCLUDED, NAMED, SettingsError
+from exporter.model.settings import (
+    CHOSEN_SYSTEMS,
+    DECLARED,
+    EXCLUDED,
+    EXPLAINS_RULES,
+    NAMED,
+    SettingsError,
+)
 from exporter.model.system import KIND_NOT_SERVED, UnmetKinds
-from exporter.systems.custom import core
+from exporter.systems.custom import catalog, core
 from exporter.systems.custom.core import related
 from exporter.systems.custom.resources import SelectedResources
-from exporter.systems.custom.rules import Rule
+from exporter.systems.custom.rule_choice import RuleChoice
+from exporter.systems.custom.rules import hook_coverage
+from exporter.systems.custom.rules.entries import ANY_GROUP
+from exporter.systems.custom.rules.rule import Rule
 
 _DOMAIN = r"[a-z0-9][-a-z0-9]*(?:\.[a-z0-9][-a-z0-9]*)*"
 SECRETS = ApiResource.assumed("", "Secret", "secrets")
@@ -32,8 +42,13 @@ class KindSelection:
 
         Raises SettingsError.
         """
-        self.resources = SelectedResources()
+        self.resources = SelectedResources(settings)
         self._rules = rules
+        self._choice = RuleChoice(rules, keeps_every_body=settings[EXPLAINS_RULES])
+        chosen = settings[CHOSEN_SYSTEMS]
+        self._has_catalog = not chosen or "custom" in chosen
+        # Beside --kind or --rules, `--system custom` is about those.
+        self._asks_for_catalog = "custom" in chosen and not (patterns or rules)
         self._settings = settings
         self._named = named = settings[NAMED]
         self._declared = scopes_of(settings[DECLARED], settings)
@@ -42,26 +57,36 @@ class KindSelection:
         self._wildcards: list[str] = []
         # Each has a dot, so that a bare word means the core group and no other.
         self._flagged: list[str] = []
+        self._categories: list[str] = []
         for pattern in patterns:
             if not re.fullmatch(rf"(?:\*\.)?{_DOMAIN}", pattern.lower()):
                 example = "certificates.cert-manager.io or '*.toolkit.fluxcd.io'"
                 raise SettingsError(f"--kind {pattern!r} is not a kind such as {example}")
             if pattern.startswith("*."):
                 self._wildcards.append(pattern[2:].lower())
+            elif "." not in pattern and self._choice.is_category(pattern):
+                self._categories.append(pattern)
             else:
                 self._flagged.append(pattern if "." in pattern else f"{pattern}.")
-        self._spelled = [*self._flagged, *(f"{rule.kind}.{rule.group}" for rule in rules)]
+        self._spelled = [*self._flagged, *(text for text, _ in self._ruled())]
         asked = (*self._spelled, *(kind for kind, _ in named))
         if any(SECRETS.is_called(text.removesuffix(".v1")) for text in asked):
             raise SettingsError("Secrets are refused as a kind: the exporter never reads them")
 
     @property
     def rules(self) -> list[dict[str, Any]]:
-        return [rule.entry for rule in self._rules]
+        return [rule.as_saved for rule in self._rules]
 
     def reads_group(self, group: str) -> bool:
-        is_related = any(group == each.group for each in related.ALL)
-        return bool(self._named) or is_related or self.needs_group(group)
+        is_related = any(group == each.group for each in related.ALL) or catalog.has_group(group)
+        return bool(self._named or self._categories) or is_related or self.needs_group(group)
+
+    def known_kinds(self, group: str) -> list[ApiResource]:
+        hooks = (each for each in hook_coverage.CONFIGURATIONS.values() if each.group == group)
+        return [
+            *(kind for rule in catalog.rules_of_group(group) for kind in catalog.kinds_of(rule)),
+            *(kind for each in hooks for kind in each.assumed_kinds()),
+        ]
 
     def needs_group(self, group: str) -> bool:
         return (
@@ -78,24 +103,38 @@ class KindSelection:
             is_asked_for = any(map(self._is_asked_for, map(_with_short_names, kinds)))
             # Its neighbours tell a misspelt kind from one of which the files hold no object.
             is_near = kind.group and any(_is_of_group(text, kind.group) for text in self._spelled)
-            self._may_read[key] = bool(is_asked_for or is_near)
+            is_for_rules = catalog.has_group(kind.group) or _may_be_looked_up(kind)
+            self._may_read[key] = bool(is_asked_for or is_near or is_for_rules)
         return self._may_read[key]
 
     def select(self, served: ServedResources, wanted: Callable[[ApiResource], bool]) -> UnmetKinds:
         kinds = [_with_short_names(k) for k in served.listable.values() if not _is_secret(k)]
         names = self._names(served, kinds)
         chosen = []
-        for kind in (each for each in kinds if not self._is_taken(each)):
-            key, rule = (kind.group, kind.kind), self._rule_for(kind)
-            is_spelled = bool(rule) or any(map(kind.is_called, self._flagged))
-            is_flagged = is_spelled or (self._is_wild(kind.group) and "watch" in kind.verbs)
-            chosen += [kind] if is_flagged else []
+        for kind in kinds:
+            key, rule = (kind.group, kind.kind), self._choice.own_rule(kind)
+            is_spelled = bool(rule and rule.kinds) or any(map(kind.is_called, self._flagged))
+            is_covered = (
+                rule or self._is_wild(kind.group) or {*kind.categories} & {*self._categories}
+            )
+            is_flagged = is_spelled or bool(is_covered and "watch" in kind.verbs)
             is_named = key in names or key in self._declared
-            is_excluded = kind.is_among(self._settings[EXCLUDED])
-            if (is_flagged or is_named) and wanted(kind) and not is_excluded:
-                is_doubtful = not (is_spelled or is_named or served.has_status(kind))
-                scope = self._scope(key, names.get(key, []))
-                self.resources.add(kind, scope, rule, is_doubtful=is_doubtful)
+            is_asked_for = is_flagged or is_named
+            reducer = self._choice.reducer(kind, is_asked_for=is_asked_for)
+            self.resources.offer(kind, reducer)
+            if self._is_taken(kind):
+                continue
+            chosen += [kind] if is_flagged else []
+            is_judged = is_asked_for or (self._has_catalog and reducer.rule)
+            if is_judged and wanted(kind) and not kind.is_among(self._settings[EXCLUDED]):
+                is_sure = is_spelled or is_named or reducer.rule or served.has_status(kind)
+                self.resources.add(
+                    kind,
+                    self._scope(key, names.get(key, [])),
+                    is_doubtful=not is_sure,
+                    is_optional=not (is_asked_for or self._asks_for_catalog),
+                    helpers=self._choice.helpers(kind),
+                )
         return self._unmet(served, kinds, chosen)
 
     def _names(
@@ -127,8 +166,11 @@ class KindSelection:
     def _is_taken(self, kind: ApiResource) -> bool:
         return any(each.covers(kind.group, kind.kind) for each in self._taken)
 
-    def _rule_for(self, kind: ApiResource) -> Rule | None:
-        return next((rule for rule in self._rules if rule.is_for(kind)), None)
+    def _ruled(self) -> Iterator[tuple[str, Rule]]:
+        """Each kind that a user's rule asks for, with `*` for those of its whole group."""
+        for rule in self._rules:
+            if rule.group != ANY_GROUP:
+                yield from ((f"{kind}.{rule.group}", rule) for kind in rule.kinds or ["*"])
 
     def _unmet(
         self, served: ServedResources, kinds: list[ApiResource], chosen: list[ApiResource]
@@ -164,12 +206,19 @@ class KindSelection:
         """Each kind that was spelled out, whether by a rule, and whether it is judged as asked."""
         for text in dict.fromkeys(self._flagged):
             yield text, False, any(kind.is_called(text) for kind in chosen)
-        for rule in self._rules:
-            yield f"{rule.kind}.{rule.group}", True, any(map(rule.is_for, chosen))
+        for word in dict.fromkeys(self._categories):
+            yield word, False, any(word in kind.categories for kind in chosen)
+        for text, rule in self._ruled():
+            yield text, True, any(rule.is_for(k) and k.is_among([text]) for k in chosen)
 
 
 def _not_served(kind: str, detail: str) -> Problem:
     return Problem(KIND_NOT_SERVED, detail, subject=kind, system="custom")
+
+
+def _may_be_looked_up(kind: ApiResource) -> bool:
+    is_of_hooks = any(each.covers(kind.group, kind.kind) for each in hook_coverage.RESOURCES)
+    return is_of_hooks or kind.group in (workloads.GROUP, webhooks.GROUP)
 
 
 def _is_secret(kind: ApiResource) -> bool:

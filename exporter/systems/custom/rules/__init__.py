@@ -1,0 +1,1 @@
+"""Rules in CEL: a superset of Flux's `healthCheckExprs`. docs/rules.md gives their format."""
