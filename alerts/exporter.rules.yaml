@@ -9,15 +9,15 @@ groups:
         expr: |
           (
             (
-              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"}))
-              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
+              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system=~"gatekeeper|seldon|kudo|kanister|mco|custom", kind=~"Deployment|StatefulSet|DaemonSet"}))
+              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco|custom", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             * on (cluster, kind, namespace, exported_namespace, name, system) group_left () (
               (
-                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"})
-                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system=~"gatekeeper|seldon|kudo|kanister|mco|custom", kind=~"Deployment|StatefulSet|DaemonSet"})
+                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco|custom", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
               )
-              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
+              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco|custom", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
             )
             unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_ignored
             unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_folded
@@ -25,7 +25,7 @@ groups:
           or on (cluster, kind, namespace, exported_namespace, name, system) (
             convergence:controller_unconverged:progress
             and on (cluster, kind, namespace, exported_namespace, name, system) (
-              max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}[4m])
+              max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco|custom", kind=~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}[4m])
               unless on (cluster, job, instance, system) convergence_objects
               unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{state="converged"}
             )
@@ -33,10 +33,17 @@ groups:
 
       - alert: ConvergenceControllerDown
         expr: |
-          convergence:controller_unconverged:progress
-          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
-          unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_seldon_envoy_info[4m])
-          unless on (cluster, kind, namespace, exported_namespace, name, system) last_over_time(convergence_controller_serves_cluster[4m]) == 0
+          (
+            convergence:controller_unconverged:progress
+            and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco|custom", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
+            unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_seldon_envoy_info[4m])
+            unless on (cluster, kind, namespace, exported_namespace, name, system) last_over_time(convergence_controller_serves_cluster[4m]) == 0
+          )
+          or (
+            convergence:other_unconverged:progress
+            and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", kind=~"(Deployment|StatefulSet|DaemonSet).apps", reason="ControllerDown"}[4m])
+            unless on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence_warning_only[4m])
+          )
         # Most operators have one pod, so every node drain leaves none for some minutes.
         for: 15m
         labels:
@@ -46,16 +53,17 @@ groups:
           summary: An operator is down, so its objects' statuses are frozen.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
-            {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} of {{ $labels.system }} has
+            {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }}{{ if ne $labels.system "custom" }} of {{ $labels.system }}{{ end }} has
             {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
             {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
           runbook_url: docs/runbooks.md#convergencecontrollerdown
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       - alert: ConvergenceControllerDown
         expr: |
           convergence:controller_unconverged:progress
-          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
+          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco|custom", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
           unless on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_seldon_envoy_info[4m])
           and on (cluster, kind, namespace, exported_namespace, name, system) last_over_time(convergence_controller_serves_cluster[4m]) == 0
         # Most operators have one pod, so every node drain leaves none for some minutes.
@@ -67,9 +75,32 @@ groups:
           summary: An operator is down, so its objects' statuses are frozen.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
-            {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} of {{ $labels.system }} has
+            {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }}{{ if ne $labels.system "custom" }} of {{ $labels.system }}{{ end }} has
             {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
             {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          runbook_url: docs/runbooks.md#convergencecontrollerdown
+          dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # The catalog's rules for this operator were never tried on it.
+      - alert: ConvergenceControllerDown
+        expr: |
+          convergence:other_unconverged:progress
+          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", kind=~"(Deployment|StatefulSet|DaemonSet).apps", reason="ControllerDown"}[4m])
+          and on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence_warning_only[4m])
+        # Most operators have one pod, so every node drain leaves none for some minutes.
+        for: 15m
+        labels:
+          severity: warning
+          serves: cluster
+        annotations:
+          summary: An operator is down, so its objects' statuses are frozen.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }}{{ if ne $labels.system "custom" }} of {{ $labels.system }}{{ end }} has
+            {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
+            {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
           runbook_url: docs/runbooks.md#convergencecontrollerdown
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -153,7 +184,7 @@ groups:
             (
               convergence:controller_degraded:since
               unless on (cluster, kind, namespace, exported_namespace, name, system) (
-                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet"})
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system=~"gatekeeper|seldon|kudo|kanister|mco|custom", kind=~"Deployment|StatefulSet|DaemonSet"})
                 > max by (cluster, kind, namespace, exported_namespace, name, system) (max_over_time(convergence:controller_unconverged:progress[30m] offset 1m))
               )
             )
@@ -179,7 +210,7 @@ groups:
           summary: An operator's workload is short of pods, or its rollout has stopped.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
-            {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} of {{ $labels.system }} has
+            {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }}{{ if ne $labels.system "custom" }} of {{ $labels.system }}{{ end }} has
             {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
             {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
@@ -253,7 +284,7 @@ groups:
         annotations:
           summary: A system that was installed within the last day is gone.
           description: >-
-            No exporter finds {{ $labels.system }} any more, so 0 of its objects are judged.
+            No exporter finds {{ if eq $labels.system "custom" }}any other kind{{ else }}{{ $labels.system }}{{ end }} any more, so 0 of its objects are judged.
           runbook_url: docs/runbooks.md#convergencesystemvanished
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -271,7 +302,7 @@ groups:
           description: >-
             {{ $it := printf "cluster=%q,system=%q,group=%q,resource=%q" (or $labels.cluster "") (or $labels.system "") (or $labels.group "") (or $labels.resource "") -}}
             {{ $up := printf "(convergence_watch_up{%s} or convergence_discovery_up{%s})" $it $it -}}
-            {{ with $labels.resource }}The watch of {{ . }}{{ with $labels.group }}.{{ . }}{{ end }} for {{ $labels.system }}{{ else }}Discovery{{ end }} is down
+            {{ with $labels.resource }}The watch of {{ . }}{{ with $labels.group }}.{{ . }}{{ end }}{{ if ne $labels.system "custom" }} for {{ $labels.system }}{{ end }}{{ else }}Discovery{{ end }} is down
             {{- range query (printf "count(%s == 0)" $up) }} on {{ .Value }}{{ end }}
             {{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.
           runbook_url: docs/runbooks.md#convergencewatchdown
@@ -290,7 +321,7 @@ groups:
           description: >-
             {{ $it := printf "cluster=%q,system=%q,group=%q,resource=%q" (or $labels.cluster "") (or $labels.system "") (or $labels.group "") (or $labels.resource "") -}}
             {{ $up := printf "(convergence_watch_up{%s} or convergence_discovery_up{%s})" $it $it -}}
-            {{ with $labels.resource }}The watch of {{ . }}{{ with $labels.group }}.{{ . }}{{ end }} for {{ $labels.system }}{{ else }}Discovery{{ end }} is down
+            {{ with $labels.resource }}The watch of {{ . }}{{ with $labels.group }}.{{ . }}{{ end }}{{ if ne $labels.system "custom" }} for {{ $labels.system }}{{ end }}{{ else }}Discovery{{ end }} is down
             {{- range query (printf "count(%s == 0)" $up) }} on {{ .Value }}{{ end }}
             {{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.
           runbook_url: docs/runbooks.md#convergencewatchdown
@@ -310,7 +341,7 @@ groups:
         annotations:
           summary: Something is wrong that belongs to no object.
           description: >-
-            {{ $labels.system }} has the problem {{ $labels.reason }}{{ with $labels.subject }} with {{ . }}{{ end }}, so 0 verdicts can be given there.
+            {{ if eq $labels.system "custom" }}The exporter{{ else }}{{ $labels.system }}{{ end }} has the problem {{ $labels.reason }}{{ with $labels.subject }} with {{ . }}{{ end }}, so 0 verdicts can be given there.
           runbook_url: docs/runbooks.md#convergenceproblem
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -329,7 +360,7 @@ groups:
           summary: An exporter skips some checks, since they are waived or may not be made.
           description: >-
             {{ $it := printf "cluster=%q,system=%q" (or $labels.cluster "") (or $labels.system "") -}}
-            Some checks of {{ $labels.system }} are skipped.
+            Some checks{{ if ne $labels.system "custom" }} of {{ $labels.system }}{{ end }} are skipped.
             {{- range query (printf "group by (resource) (convergence_optional_read_up{%s} == 0)" $it) | sortByLabel "resource" }} It does without {{ .Labels.resource }}.{{ end }}
           runbook_url: docs/runbooks.md#convergencechecksskipped
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
@@ -373,7 +404,7 @@ groups:
           summary: It cannot be told whether an object is in effect.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
-            {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} of {{ $labels.system }} cannot be judged
+            {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} cannot be judged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
           runbook_url: docs/runbooks.md#convergencestatusunknown
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
@@ -407,11 +438,37 @@ groups:
             )
           )
 
-      # This alert covers every system that has no rules of its own.
-      - alert: ConvergenceObjectNotConverged
+      # The objects that have failed, or that are the cause of one that has. Some rules say that a
+      # first start may look so for a while.
+      - record: convergence:other_failing:progress
         expr: |
           convergence:other_unconverged:progress
-          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state="failed"}[4m])
+          and on (cluster, kind, namespace, exported_namespace, name, system) (
+            max_over_time(convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state="failed"}[4m])
+            or max_over_time(convergence_dependants{state="failed"}[4m])
+          )
+          unless on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", kind=~"(Deployment|StatefulSet|DaemonSet).apps", reason="ControllerDown"}[4m])
+          unless on (cluster, kind, namespace, exported_namespace, name, system) (
+            time() - convergence:unconverged:since + 900
+            < on (cluster, kind, namespace, exported_namespace, name, system) max by (cluster, kind, namespace, exported_namespace, name, system) (
+              convergence_normal_duration_seconds
+              and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state="failed"}
+            )
+          )
+
+      # This alert covers every kind that has none of its own. The last part keeps it while its
+      # object is suspended, which mends nothing.
+      - alert: ConvergenceObjectNotConverged
+        expr: |
+          (
+            convergence:other_failing:progress
+            unless on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_warning_only[4m])
+          )
+          or on (cluster, kind, namespace, exported_namespace, name, system) (
+            convergence:other_unconverged:progress
+            and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_suspended[4m])
+            and on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname="ConvergenceObjectNotConverged", severity="critical"}
+          )
         # Most operators retry, so this is time for a passing fault to heal.
         for: 15m
         labels:
@@ -420,8 +477,9 @@ groups:
           summary: An object is not in effect.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
-            {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} of {{ $labels.system }} is not converged
+            {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} is not converged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
           runbook_url: docs/runbooks.md#convergenceobjectnotconverged
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -440,15 +498,45 @@ groups:
             or on (cluster, kind, namespace, exported_namespace, name, system) time() * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence:other_unconverged:progress)
           )
           and on (cluster, kind, namespace, exported_namespace, name, system) convergence:other_unconverged:progress
-          unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", reason="Paused"}
+          unless on (cluster, kind, namespace, exported_namespace, name, system) (
+            convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", reason="Paused"}
+            unless on (cluster, kind, namespace, exported_namespace, name, system) (
+              max_over_time(convergence_suspended[4m])
+              and on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname="ConvergenceObjectNotConverged", severity="warning"}
+            )
+          )
           unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname="ConvergenceObjectNotConverged", severity="critical"}
-          unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
+          unless on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown|ConvergenceControllerDown"}
 
+      # A rule may say how long its kind can be under way. A failure is only a warning where the
+      # rule was never tried on its running operator.
       - alert: ConvergenceObjectNotConverged
         expr: |
           convergence:other_unconverged:progress
-          and on (cluster, kind, namespace, exported_namespace, name, system) time() - convergence:object_not_converged:since >= 3300
-        # Nothing is known of this operator's pace, so the delay is generous.
+          and on (cluster, kind, namespace, exported_namespace, name, system) (
+            (
+              time() - convergence:object_not_converged:since >= 3300
+              unless on (cluster, kind, namespace, exported_namespace, name, system) (
+                max by (cluster, kind, namespace, exported_namespace, name, system) (last_over_time(convergence_normal_duration_seconds[55m]))
+                unless on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_dependants{state=~"degraded|failed"}[4m])
+              )
+            )
+            or (
+              time() - convergence:object_not_converged:since + 300
+              >= on (cluster, kind, namespace, exported_namespace, name, system) max by (cluster, kind, namespace, exported_namespace, name, system) (last_over_time(convergence_normal_duration_seconds[55m]))
+            )
+            or (
+              convergence:other_failing:progress
+              and on (cluster, kind, namespace, exported_namespace, name, system) convergence:other_failing:progress offset 10m
+              and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_warning_only[4m])
+            )
+          )
+          or on (cluster, kind, namespace, exported_namespace, name, system) (
+            convergence:other_unconverged:progress
+            and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_suspended[4m])
+            and on (cluster, kind, namespace, exported_namespace, name, system) ALERTS{alertstate="firing", alertname="ConvergenceObjectNotConverged", severity="warning"}
+          )
+        # Where nothing is known of an operator's pace, the delay is generous.
         for: 5m
         labels:
           severity: warning
@@ -456,8 +544,9 @@ groups:
           summary: An object is not in effect.
           description: >-
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
-            {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} of {{ $labels.system }} is not converged
+            {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} is not converged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
           runbook_url: docs/runbooks.md#convergenceobjectnotconverged
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 

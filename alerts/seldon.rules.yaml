@@ -131,7 +131,7 @@ groups:
       - alert: SeldonEnvoyDown
         expr: |
           convergence:controller_unconverged:progress
-          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
+          and on (cluster, kind, namespace, exported_namespace, name, system) max_over_time(convergence_state{system=~"gatekeeper|seldon|kudo|kanister|mco|custom", kind=~"Deployment|StatefulSet|DaemonSet", reason="ControllerDown"}[4m])
           and on (cluster, kind, namespace, exported_namespace, name) last_over_time(convergence_seldon_envoy_info[4m])
         # Nothing serves, so this waits only for its pod to be replaced.
         for: 5m

@@ -18,19 +18,20 @@ podDisruptionBudget:
   enabled: true
   maxUnavailable: 1
 
-# Empty for all systems. RBAC, rules and dashboards follow this list.
+# Empty for all systems. `custom` is the catalog of operators. RBAC, rules and dashboards follow this list.
 systems: []
-# Empty for all namespaces. Otherwise Seldon, KUDO, Kanister and `kinds` get Roles there, and no more.
+# Empty for all namespaces. Otherwise Seldon, KUDO, Kanister, the catalog and `kinds` get Roles there,
+# and no more.
 namespaces: []
 # Checks to waive: probe, controllers, params, or a plural such as services. Their reads are not granted.
 skip: []
-# Kinds not to read or judge, each as PLURAL.GROUP or "*.GROUP".
+# Kinds not to read or judge, each as PLURAL.GROUP or "*.GROUP". The catalog's are not granted.
 excludeKinds: []
 # More kinds to judge, each as PLURAL.GROUP. See docs/systems/custom.md.
 kinds: []
 # The same, for those that are cluster-scoped. It matters only when `namespaces` is set.
 clusterScopedKinds: []
-# CEL rules, as a list or as a file's text. If a kind's plural is irregular, put it in `kinds` too.
+# CEL rules, as a list or as a file's text. See docs/rules.md.
 rules: []
 gatekeeper:
   # Set it, and Pods, Deployments and Services can be read there alone instead of in the whole cluster.

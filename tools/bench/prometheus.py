@@ -11,7 +11,7 @@ import yaml
 from exporter.demo.objects import Json
 from tools.bench.population import Population
 from tools.bench.subjects import Subject
-from tools.generate.alerts.common import UNCONVERGED_SINCE
+from tools.generate.alerts.promql import UNCONVERGED_SINCE
 from tools.rig.backfill import backfill
 from tools.rig.monitoring import Prometheus, job
 from tools.rig.panels import filled

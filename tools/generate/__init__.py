@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from tools.generate.alerts import rule_files
+from tools.generate.catalog import catalog_page, chart_catalog_resources
 from tools.generate.dashboards import DASHBOARDS
 from tools.generate.reference import chart_related_resources, chart_resources, metrics_page
 from tools.generate.runbooks import runbooks_html
@@ -23,4 +24,6 @@ def generated() -> dict[Path, str]:
     files["exporter/web/assets/runbooks.generated.html"] = runbooks_html()
     files[f"{_CHART}/resources.yaml"] = chart_resources()
     files[f"{_CHART}/related-resources.yaml"] = chart_related_resources()
+    files[f"{_CHART}/catalog-resources.yaml"] = chart_catalog_resources()
+    files["docs/systems/catalog.md"] = catalog_page()
     return {ROOT / name: text for name, text in files.items()}

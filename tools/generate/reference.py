@@ -59,7 +59,7 @@ def _section(title: str, families: Iterable[Family]) -> str:
 
 def chart_resources() -> str:
     systems = {
-        name: [_grant(each) for each in system.reads.resources if not isinstance(each, DryRun)]
+        name: [grant_of(each) for each in system.reads.resources if not isinstance(each, DryRun)]
         for name, system in SYSTEMS.items()
         if system.reads.judged  # The kinds of `custom` come from the chart's values.
     }
@@ -70,7 +70,7 @@ def chart_resources() -> str:
 def chart_related_resources() -> str:
     related = {
         qualified(f"{kind.lower()}s", group): [
-            _grant(each) | ({} if each is STORAGE_CLASSES else {"within": NAMESPACES.flag})
+            grant_of(each) | ({} if each is STORAGE_CLASSES else {"within": NAMESPACES.flag})
             for each in table.needs
         ]
         for (group, kind), table in core.TABLES.items()
@@ -80,7 +80,7 @@ def chart_related_resources() -> str:
     return heading + yaml.safe_dump(related, sort_keys=False)
 
 
-def _grant(resource: Resource[Any]) -> dict[str, object]:
+def grant_of(resource: Resource[Any]) -> dict[str, object]:
     scope, optional = resource.scope, resource.check and resource.check.optional
     is_beyond_roles = isinstance(optional, tuple) and NAMESPACES in optional
     narrowing = {

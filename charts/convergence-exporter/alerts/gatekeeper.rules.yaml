@@ -352,7 +352,7 @@ groups:
               and on (cluster) (
                 ALERTS{alertstate="firing", alertname="GatekeeperWebhookFailingOpen"}
                 or ALERTS{alertstate="firing", alertname=~"AdmissionWebhook(Unreachable|FailingClosed)", name=~".*gatekeeper.*"}
-                or ALERTS{alertstate="firing", alertname="ConvergenceControllerDown", system="gatekeeper"}
+                or ALERTS{alertstate="firing", alertname=~"ConvergenceController(Down|Missing)", system="gatekeeper"}
               )
               and on (cluster, role) ALERTS{alertstate="firing", alertname="GatekeeperWebhookDown"}
             )
@@ -414,7 +414,7 @@ groups:
             and on (cluster) (
               ALERTS{alertstate="firing", alertname="GatekeeperWebhookFailingOpen"}
               or ALERTS{alertstate="firing", alertname=~"AdmissionWebhook(Unreachable|FailingClosed)", name=~".*gatekeeper.*"}
-              or ALERTS{alertstate="firing", alertname="ConvergenceControllerDown", system="gatekeeper"}
+              or ALERTS{alertstate="firing", alertname=~"ConvergenceController(Down|Missing)", system="gatekeeper"}
             )
             and on (cluster) ALERTS{alertstate="firing", alertname="GatekeeperWebhookUnreachable"}
           )

@@ -25,6 +25,7 @@ docs/alerts.md says why a stuck alert counts most of its delay in a recorded ser
   {{- $pending := min $seconds (include "convergence.seconds" $rule.for | atoi) -}}
   {{- $_ := set $rule "for" (printf "%ds" $pending) -}}
   {{- $_ := set $rule "expr" (regexReplaceAll ">= [0-9]+" $rule.expr (printf ">= %d" (sub $seconds $pending))) -}}
+  {{- $_ := set $rule "expr" (replace "[55m]" (printf "[%ds]" (max (sub $seconds $pending) 120)) $rule.expr) -}}
   {{- range .rules -}}
     {{- if eq (.record | default "") $timer -}}
       {{- $_ := set . "expr" (regexReplaceAll "\\[[0-9]+m\\] offset" .expr (print $half " offset")) -}}

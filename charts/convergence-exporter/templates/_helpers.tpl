@@ -46,8 +46,8 @@ annotations: {{ toJson . }}
 
 {{/* The chosen systems, as a JSON list. */}}
 {{- define "convergence.systems" -}}
-{{- $known := .Files.Get "resources.yaml" | fromYaml | keys | sortAlpha -}}
-{{- range without (.Values.systems | default list) "custom" -}}
+{{- $known := append (.Files.Get "resources.yaml" | fromYaml | keys | sortAlpha) "custom" -}}
+{{- range .Values.systems -}}
   {{- if not (has . $known) -}}
     {{- fail (printf "systems: %q is not one of %s" . (join ", " $known)) -}}
   {{- end -}}
@@ -55,8 +55,6 @@ annotations: {{ toJson . }}
 {{- $chosen := .Values.systems | default $known -}}
 {{- if or .Values.kinds .Values.clusterScopedKinds .Values.rules -}}
   {{- $chosen = append $chosen "custom" -}}
-{{- else if has "custom" $chosen -}}
-  {{- fail "systems: custom needs kinds or rules" -}}
 {{- end -}}
 {{- $chosen | uniq | toJson -}}
 {{- end }}

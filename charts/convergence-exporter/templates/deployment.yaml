@@ -45,10 +45,8 @@ spec:
             - --web.listen-address=:10074
             - {{ print "--log.level=" .Values.log.level | quote }}
             - {{ print "--log.format=" .Values.log.format | quote }}
-            {{- if .Values.systems }}
-            {{- range include "convergence.systems" . | fromJsonArray }}
+            {{- range .Values.systems }}
             - --system={{ . }}
-            {{- end }}
             {{- end }}
             {{- if .Values.externalUrl }}
             - --web.public-page

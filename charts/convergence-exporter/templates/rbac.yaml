@@ -48,7 +48,7 @@ kind: {{ $kind }}
 metadata:
   {{- toYaml $metadata | nindent 2 }}
 rules:
-  {{- toYaml $rules | nindent 2 }}
+  {{- toYaml (uniq $rules) | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}Binding

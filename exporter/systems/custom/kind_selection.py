@@ -128,11 +128,13 @@ class KindSelection:
             is_judged = is_asked_for or (self._has_catalog and reducer.rule)
             if is_judged and wanted(kind) and not kind.is_among(self._settings[EXCLUDED]):
                 is_sure = is_spelled or is_named or reducer.rule or served.has_status(kind)
+                is_beyond_roles = self._settings[NAMESPACES] and not kind.namespaced
+                is_required = is_asked_for or (self._asks_for_catalog and not is_beyond_roles)
                 self.resources.add(
                     kind,
                     self._scope(key, names.get(key, [])),
                     is_doubtful=not is_sure,
-                    is_optional=not (is_asked_for or self._asks_for_catalog),
+                    is_optional=not is_required,
                     helpers=self._choice.helpers(kind),
                 )
         return self._unmet(served, kinds, chosen)

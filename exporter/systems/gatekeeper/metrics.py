@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator
 
-from exporter.model import Family, Judgement, Problem, Sample, Summary, View, qualified, seconds
+from exporter.model import (
+    Family,
+    Judgement,
+    Need,
+    Problem,
+    Sample,
+    Summary,
+    View,
+    qualified,
+    seconds,
+)
 from exporter.systems.gatekeeper.actions import read_actions
 from exporter.systems.gatekeeper.deleted import deleted_constraints
 from exporter.systems.gatekeeper.hooks import read_registration
@@ -103,7 +113,9 @@ def judge(category: Category, policy: Policy, view: View) -> Judgement:
         samples += (EXPECTED(len(enforces), role), ENFORCING(sum(enforces.values()), role))
         samples += [REPLICA(holds, role, pod) for pod, holds in enforces.items()]
         replicas |= {pod: holds and replicas.get(pod, True) for pod, holds in enforces.items()}
-    return Judgement(verdict, samples, replicas=replicas)
+    template = Need("ConstraintTemplate", TEMPLATES.policies.group, "", rejected_template)
+    needs = (template,) if rejected_template else ()
+    return Judgement(verdict, samples, replicas=replicas, needs=needs)
 
 
 def _constraint_samples(constraint: Constraint) -> Iterator[Sample]:

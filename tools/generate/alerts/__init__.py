@@ -11,6 +11,7 @@ from tools.generate.alerts import (
     kanister,
     kudo,
     mco,
+    other_kinds,
     seldon,
 )
 from tools.generate.alerts.rules import rule_file
@@ -27,9 +28,13 @@ OWN_RULES = {
 
 def rule_files() -> Iterable[tuple[str, str]]:
     """Each file's name and text."""
-    systems = list(OWN_RULES)
     groups = {
         **OWN_RULES,
-        "exporter": [*controllers.rules(), *common.rules(systems), deleted_policies.ALERT],
+        "exporter": [
+            *controllers.rules(),
+            *common.RULES,
+            *other_kinds.rules(),
+            deleted_policies.ALERT,
+        ],
     }
     return ((f"{name}.rules.yaml", rule_file(name, rules)) for name, rules in groups.items())

@@ -1,23 +1,19 @@
 """Alerts for every system. Most of them say that the other alerts cannot be believed."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from exporter.model.reasons import NOT_CHECKED
 from exporter.systems.admission import resources as admission
 from tools.generate.alerts.promql import (
-    NO_WORKLOAD,
     SYSTEM_OBJECT,
-    Unconverged,
+    UNCONVERGED_SINCE,
     clauses,
-    firing,
     latest,
     nested,
     problems,
     recently,
     same_object,
     series,
-    unless_firing,
     while_restarting,
     with_chosen_labels,
 )
@@ -26,12 +22,13 @@ from tools.generate.alerts.templates import (
     ANY_OBJECT_NAME,
     ENFORCED_NAMESPACE,
     REASON,
+    SYSTEM_NAME,
     about_object,
     each,
     matchers,
+    of_system,
 )
 
-UNCONVERGED_SINCE = "convergence:unconverged:since"
 WATCH = "cluster, job, instance, system, group, resource"
 _READ = "cluster, system, group, resource"
 _OWN_PLURALS = "|".join(plural for each in admission.OWN for plural in each.kinds.values())
@@ -55,8 +52,9 @@ _WATCH_DOWN = Alert(
         matchers("cluster", "system", "group", "resource"),
         '{{ $up := printf "(convergence_watch_up{%s} or convergence_discovery_up{%s})" $it $it -}}',
         "{{ with $labels.resource }}The watch of {{ . }}"
-        "{{ with $labels.group }}.{{ . }}{{ end }} for {{ $labels.system }}"
-        "{{ else }}Discovery{{ end }} is down",
+        "{{ with $labels.group }}.{{ . }}{{ end }}"
+        + of_system("for")
+        + "{{ else }}Discovery{{ end }} is down",
         '{{- range query (printf "count(%s == 0)" $up) }} on {{ .Value }}{{ end }}',
         '{{- range query (printf "count(%s)" $up) }} of {{ .Value }} exporters{{ end }}.',
     ),
@@ -100,8 +98,8 @@ _EXPORTER = [
         delay="15m",
         why="This is long enough for an installer that deletes its CRDs and makes them again.",
         summary="A system that was installed within the last day is gone.",
-        description="No exporter finds {{ $labels.system }} any more, "
-        "so 0 of its objects are judged.",
+        description='No exporter finds {{ if eq $labels.system "custom" }}any other kind'
+        "{{ else }}{{ $labels.system }}{{ end }} any more, so 0 of its objects are judged.",
     ),
     _WATCH_DOWN,
     replace(
@@ -118,7 +116,7 @@ _EXPORTER = [
         delay="15m",
         why="This is time for an installer that brings a kind after the exporter has started.",
         summary="Something is wrong that belongs to no object.",
-        description="{{ $labels.system }} has the problem {{ $labels.reason }}"
+        description=SYSTEM_NAME + " has the problem {{ $labels.reason }}"
         "{{ with $labels.subject }} with {{ . }}{{ end }}, so 0 verdicts can be given there.",
     ),
     Alert(
@@ -135,7 +133,7 @@ _EXPORTER = [
         summary="An exporter skips some checks, since they are waived or may not be made.",
         description=clauses(
             matchers("cluster", "system"),
-            "Some checks of {{ $labels.system }} are skipped.",
+            f"Some checks{of_system()} are skipped.",
             each(
                 "group by (resource) (convergence_optional_read_up{%s} == 0)",
                 " It does without {{ .Labels.resource }}.",
@@ -192,52 +190,8 @@ def _status_unknown() -> Alert:
         delay="5m",
         why="While a system is being installed, its kinds arrive over a few rounds of discovery.",
         summary="It cannot be told whether an object is in effect.",
-        description=about_object(
-            ANY_OBJECT_NAME + " of {{ $labels.system }} cannot be judged", f"{REASON}."
-        ),
+        description=about_object(f"{ANY_OBJECT_NAME} cannot be judged", f"{REASON}."),
     )
 
 
-def _not_converged(others: Unconverged) -> list[Rule]:
-    name, summary = "ConvergenceObjectNotConverged", "An object is not in effect."
-    description = about_object(
-        ANY_OBJECT_NAME + " of {{ $labels.system }} is not converged", f"{REASON}."
-    )
-    return [
-        others.record(),
-        Alert(
-            name=name,
-            severity="critical",
-            comment="This alert covers every system that has no rules of its own.",
-            expr=others.having('state="failed"'),
-            delay="15m",
-            why="Most operators retry, so this is time for a passing fault to heal.",
-            summary=summary,
-            description=description,
-        ),
-        *others.stuck(
-            Alert(
-                name=name,
-                severity="warning",
-                expr=clauses(
-                    others.unless_reason("Paused"),
-                    same_object(
-                        "unless",
-                        firing(f'alertname="{name}"', 'severity="critical"'),
-                        others.labels,
-                    ),
-                    unless_firing("ConvergenceStatusUnknown", labels=others.labels),
-                ),
-                delay="1h",
-                why="Nothing is known of this operator's pace, so the delay is generous.",
-                summary=summary,
-                description=description,
-            )
-        ),
-    ]
-
-
-def rules(covered: Sequence[str]) -> list[Rule]:
-    """`covered` names the systems that have rules of their own."""
-    others = Unconverged("other", f'system!~"{"|".join(covered)}", {NO_WORKLOAD}')
-    return [*_RECORDS, *_EXPORTER, _status_unknown(), *_not_converged(others)]
+RULES: list[Rule] = [*_RECORDS, *_EXPORTER, _status_unknown()]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from exporter.kube.controllers import DESIRED, MISSING
 from exporter.systems import SYSTEMS
 from tools.generate.alerts.mco import POOL_IS_UPDATING
+from tools.generate.alerts.other_kinds import IS_DEAD_OPERATOR, OTHERS, WARNING_ONLY
 from tools.generate.alerts.promql import (
     PROBLEM,
     WORKLOAD,
@@ -20,13 +21,20 @@ from tools.generate.alerts.promql import (
     unless_firing,
 )
 from tools.generate.alerts.rules import Alert, Rule
-from tools.generate.alerts.templates import OBJECT_NAME, REASON, about_object, value
+from tools.generate.alerts.templates import (
+    FOLDED,
+    OBJECT_NAME,
+    REASON,
+    about_object,
+    of_system,
+    value,
+)
 
 _SYSTEMS = "|".join(name for name, system in SYSTEMS.items() if DESIRED in system.families)
 CONTROLLERS = Unconverged("controller", f'system=~"{_SYSTEMS}", {WORKLOAD}')
 IS_PROXY = latest(series("seldon_envoy_info"))
 _REPLICAS = (
-    OBJECT_NAME + " of {{ $labels.system }} has",
+    f"{OBJECT_NAME}{of_system()} has",
     value("min", "controller_available_replicas", " #", otherwise=" an unknown number"),
     value("max", "controller_desired_replicas", " of #") + " replicas available",
 )
@@ -36,18 +44,33 @@ def _down(workloads: Unconverged) -> list[Alert]:
     """The label `serves` tells Alertmanager whose alerts a dead workload explains."""
     is_local = f"{latest(series('controller_serves_cluster'))} == 0"
     down = clauses(workloads.having('reason="ControllerDown"'), same_object("unless", IS_PROXY))
+    in_catalog = OTHERS.having(*IS_DEAD_OPERATOR)
+    alert = Alert(
+        name="ConvergenceControllerDown",
+        severity="critical",
+        labels=(("serves", "cluster"),),
+        expr=clauses(
+            nested(down, same_object("unless", is_local, workloads.labels)),
+            nested(in_catalog, same_object("unless", WARNING_ONLY), function="or "),
+        ),
+        delay="15m",
+        why="Most operators have one pod, so every node drain leaves none for some minutes.",
+        summary="An operator is down, so its objects' statuses are frozen.",
+        description=about_object(*_REPLICAS) + ".\n" + FOLDED,
+    )
     return [
-        Alert(
-            name="ConvergenceControllerDown",
-            severity="critical",
-            labels=(("serves", serves),),
-            expr=clauses(down, same_object(operator, is_local, workloads.labels)),
-            delay="15m",
-            why="Most operators have one pod, so every node drain leaves none for some minutes.",
-            summary="An operator is down, so its objects' statuses are frozen.",
-            description=about_object(*_REPLICAS) + ".",
-        )
-        for serves, operator in (("cluster", "unless"), ("namespace", "and"))
+        alert,
+        replace(
+            alert,
+            labels=(("serves", "namespace"),),
+            expr=clauses(down, same_object("and", is_local, workloads.labels)),
+        ),
+        replace(
+            alert,
+            severity="warning",
+            comment="The catalog's rules for this operator were never tried on it.",
+            expr=clauses(in_catalog, same_object("and", WARNING_ONLY)),
+        ),
     ]
 
 

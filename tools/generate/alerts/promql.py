@@ -6,6 +6,7 @@ seeing a record of the same round.
 
 import re
 import textwrap
+from collections.abc import Callable
 from dataclasses import replace
 
 from exporter.kube import controllers
@@ -16,6 +17,7 @@ from tools.generate.alerts.rules import Alert, Record, Rule
 OBJECT = "cluster, kind, namespace, exported_namespace, name"
 SYSTEM_OBJECT = f"{OBJECT}, system"
 PROBLEM = "cluster, system, reason, namespace, exported_namespace, subject"
+UNCONVERGED_SINCE = "convergence:unconverged:since"
 EXPORTER = "cluster, job, instance"
 # How long a series may be missing before it counts as gone. It covers an exporter's restart, and
 # is shorter than every alert's delay.
@@ -171,12 +173,21 @@ class Unconverged:
     def unless_reason(self, reason: str) -> str:
         return same_object("unless", self.state(f'reason="{reason}"'), self.labels)
 
-    def stuck(self, alert: Alert, matcher: str = "") -> list[Rule]:
+    def stuck(
+        self,
+        alert: Alert,
+        matcher: str = "",
+        *,
+        is_late: Callable[[str, str], str] = lambda _, by_default: by_default,
+        or_else: str = "",
+    ) -> list[Rule]:
         """The alert, for objects that meet the clauses in its `expr` and do not advance.
 
         A ruler expands the annotations of every pending alert in every round, and thousands of
         objects may be in progress. So a recorded time counts most of the delay, and not `for`.
         The chart finds and changes the window and the threshold by their form.
+
+        `is_late` is given the time since the last advance, and the usual test of that time.
         """
         labels, objects, delay = self.labels, self.of(matcher), minutes(alert.delay)
         words = re.findall("[A-Z][a-z]*", alert.name.removeprefix("Convergence"))
@@ -197,8 +208,9 @@ class Unconverged:
             f"When each object that {alert.name} is about last advanced. "
             f"The alert fires {alert.delay} after that.",
         )
-        waited = f"time() - {since} >= {(delay - PENDING_MINUTES) * 60}"
-        expr = clauses(objects, same_object("and", waited, labels))
+        waited = f"time() - {since}"
+        late = is_late(waited, f"{waited} >= {(delay - PENDING_MINUTES) * 60}")
+        expr = clauses(objects, same_object("and", late, labels), *filter(None, [or_else]))
         return [record, replace(alert, expr=expr, delay=f"{PENDING_MINUTES}m")]
 
 

@@ -15,6 +15,14 @@ ANY_OBJECT_NAME = (
     "{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }}"
 )
 PERCENT = "{{ $value | humanizePercentage }}"
+SYSTEM_NAME = (
+    '{{ if eq $labels.system "custom" }}The exporter{{ else }}{{ $labels.system }}{{ end }}'
+)
+
+
+def of_system(preposition: str = "of") -> str:
+    """Nothing for `custom`, which is no name that a reader knows."""
+    return f'{{{{ if ne $labels.system "custom" }}}} {preposition} {{{{ $labels.system }}}}{{{{ end }}}}'
 
 
 def matchers(*labels: str) -> str:

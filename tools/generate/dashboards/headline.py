@@ -3,8 +3,7 @@
 from exporter.demo.objects import Json
 from exporter.model.reasons import COMMON_RUNBOOKS, FALLBACK_RUNBOOK
 from exporter.systems import SYSTEMS
-from tools.generate.alerts.common import UNCONVERGED_SINCE
-from tools.generate.alerts.promql import WORKLOAD
+from tools.generate.alerts.promql import UNCONVERGED_SINCE, WORKLOAD
 from tools.generate.dashboards.frame import Row, uid, wide
 from tools.generate.dashboards.panels import COLOURS, GREEN, PLAIN, RED, mapping, stat, steps
 from tools.generate.dashboards.queries import (

@@ -81,7 +81,7 @@ def _or_just_mended(alert: str, labels: str, lately: str) -> str:
         + firing(
             'alertname=~"AdmissionWebhook(Unreachable|FailingClosed)"', 'name=~".*gatekeeper.*"'
         ),
-        "or " + firing('alertname="ConvergenceControllerDown"', SYSTEM),
+        "or " + firing('alertname=~"ConvergenceController(Down|Missing)"', SYSTEM),
     )
     lingering = clauses(lately, same_object("and", inhibited, "cluster"))
     return or_held(labels, lingering, f'alertname="{alert}"')
