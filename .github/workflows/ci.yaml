@@ -24,4 +24,4 @@ jobs:
         run: >-
           docker run --rm --read-only --volume "$PWD:/src:ro" convergence-exporter
           check -f /src/tests/scenarios/seldon/all-serving/cluster.json
-          --rules /src/examples/rules.yaml
+          --rules /src/tests/tables/rules.yaml

@@ -40,7 +40,7 @@ def test(files: tuple[str, ...], rules: tuple[str, ...]) -> int:
             if not each.holds:
                 line = f"{file}: {each.subject}: expected {each.expected}, but got {each.found}"
                 click.echo(printable(line + f": {each.detail}" * bool(each.detail)))
-    click.echo(f"{held} of {counted(total, 'case')} hold")
+    click.echo(f"{held} of {counted(total, 'case')} as expected")
     return int(held < total)
 
 

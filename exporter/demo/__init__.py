@@ -9,7 +9,6 @@ from exporter.dumps.loading import load
 from exporter.dumps.saved import SavedFiles
 from exporter.model import Settings
 from exporter.model.health import Health
-from exporter.model.settings import KINDS
 from exporter.store import Store
 from exporter.systems import build_systems
 from exporter.util.threads import start_daemon
@@ -19,7 +18,7 @@ _SCENE_SECONDS = 4
 
 class Demo:
     def __init__(self) -> None:
-        settings = Settings({KINDS: ("certificates.cert-manager.io",)})
+        settings = Settings()
         self.store = Store(build_systems(settings), settings)
         self._health = Health()
         self.play(0)

@@ -8,6 +8,10 @@ from exporter.model.shapes import rfc3339
 Json: TypeAlias = dict[str, Any]
 
 _ADMISSION = "admissionregistration.k8s.io/v1"
+CERT_MANAGER_LABELS = {
+    "app.kubernetes.io/name": "cert-manager",
+    "app.kubernetes.io/component": "controller",
+}
 NEVER_CALLED = {"name": "never", "expression": "request.userInfo.username == 'nobody'"}
 
 
@@ -224,9 +228,14 @@ def cluster_operator(*conditions: Json) -> Json:
 
 def certificate(path: str, *conditions: Json) -> Json:
     status = {"conditions": list(conditions)}
-    return kube(
-        "cert-manager.io/v1", "Certificate", path, spec={"secretName": "tls"}, status=status
-    )
+    spec = {"secretName": "tls", "issuerRef": {"name": "ca"}}
+    return kube("cert-manager.io/v1", "Certificate", path, spec=spec, status=status)
+
+
+def issuer(path: str, *, ready: bool = True) -> Json:
+    said = ("Verified", "") if ready else ("ErrGetKeyPair", 'the secret "ca-key" was not found')
+    status = {"conditions": [condition("Ready", ready, *said)]}
+    return kube("cert-manager.io/v1", "Issuer", path, spec={}, status=status)
 
 
 def workload(

@@ -15,7 +15,7 @@ def scene(number: int, now: float) -> list[Json]:
         *_a_plan_advances(number),
         *_backups_climb_and_fail(number, now),
         *_nodes_drain_and_reboot(number),
-        _a_certificate_waits(number),
+        *_an_issuer_holds_its_certificates_up(number),
         *_the_operators_run(number),
     ]
 
@@ -49,9 +49,14 @@ def _the_operators_run(number: int) -> list[Json]:
     ]
 
 
-def _a_certificate_waits(number: int) -> Json:
-    ready = condition("Ready", False, "Expired", "the issuer has not answered the renewal")
-    return make.certificate("shop/storefront", ready if number < 9 else condition("Ready"))
+def _an_issuer_holds_its_certificates_up(number: int) -> list[Json]:
+    is_mended = number >= 9
+    waiting = condition("Ready", False, "DoesNotExist", "its Secret does not exist yet")
+    ready = condition("Ready") if is_mended else waiting
+    return [
+        make.issuer("shop/ca", ready=is_mended),
+        *(make.certificate(f"shop/{name}", ready) for name in ("api", "images", "storefront")),
+    ]
 
 
 def _a_replica_falls_behind(number: int, now: float) -> list[Json]:

@@ -11,6 +11,7 @@ from exporter.demo import objects as make
 from exporter.model.health import WatchHealth
 from exporter.model.resources import Stream
 from exporter.systems.admission.resources import params_of
+from tests.alerts import catalog
 from tests.alerts.promtool import (
     ALERTS,
     FAIL_CLOSED,
@@ -221,17 +222,20 @@ FIRINGS = [
     Firing("ConvergenceControllerDown", "critical", 15, [controllers.scheduler(0), seldon.WELL],
            {"system": "seldon", "serves": "namespace", **in_ml("StatefulSet", "scheduler")},
            "StatefulSet ml/scheduler of seldon has 0 of 1 replicas available."),
+    Firing("ConvergenceControllerDown", "warning", 15, catalog.DEAD_KEDA,
+           {"system": "custom", "serves": "cluster", "kind": "Deployment.apps", "namespace": "keda", "name": "keda-operator"},
+           "Deployment.apps keda/keda-operator has 0 of 1 replicas available. It is the cause of 1 more."),
     Firing("ConvergenceControllerMissing", "critical", 15, NO_MANAGER, MANAGER, RESTORE,
            before=[controllers.INSTANCE, controllers.manager(1)]),
     Firing("ConvergenceControllerMissing", "warning", 15, NO_MANAGER, MANAGER, RESTORE),
     Firing("ConvergenceProblem", "warning", 15, {("convergence_problem", frozenset(MISSPELT.items())): 1}, MISSPELT,
-           "custom has the problem KindNotServed with databses.example.com, so 0 verdicts can be given there."),
+           "The exporter has the problem KindNotServed with databses.example.com, so 0 verdicts can be given there."),
     Firing("ConvergenceControllerDegraded", "warning", 60, [controllers.operator(1), seldon.WELL], WORKLOAD,
            "Deployment seldon/operator of seldon has 1 of 2 replicas available (PodsUnavailable)."),
     Firing("ConvergenceObjectNotConverged", "critical", 15, certificate("failed", "Denied"), CERTIFICATE,
-           "Certificate web/site of certs is not converged (Denied)."),
+           "Certificate web/site is not converged (Denied)."),
     Firing("ConvergenceObjectNotConverged", "warning", 60, certificate("progressing", "Issuing"), CERTIFICATE,
-           "Certificate web/site of certs is not converged (Issuing)."),
+           "Certificate web/site is not converged (Issuing)."),
     Firing("ConvergenceExporterAbsent", "critical", 10, {}, {}, "0 exporters report from cluster {cluster}."),
     Firing("ConvergenceSystemVanished", "warning", 15,
            replace(HEALTHY, installed={**HEALTHY.installed, "kudo": False}), {"system": "kudo"},
@@ -243,7 +247,7 @@ FIRINGS = [
     Firing("ConvergenceChecksSkipped", "info", 15, NO_SERVICES, {"system": "gatekeeper"},
            "Some checks of gatekeeper are skipped. It does without services."),
     Firing("ConvergenceStatusUnknown", "warning", 5, [edit(seldon.WELL, {"status": 1})],
-           {"system": "seldon", **in_ml("Model", "a")}, "Model ml/a of seldon cannot be judged (Unreadable)."),
+           {"system": "seldon", **in_ml("Model", "a")}, "Model ml/a cannot be judged (Unreadable)."),
 ]
 # fmt: on
 

@@ -182,7 +182,11 @@ def test_no_false_page(tmp_path):
         "converged": [(1, well)],
         "never installed": [(1, served([], Health(installed=dict.fromkeys(TABLES, False))))],
         "a new policy every ten minutes": [(9, well), (1, short)] * 70 + [(1, well)],
-        "policy deleted before it loaded": [(5, well), (2, short), (1, served(gk.FLEET))],
+        "policy deleted before it loaded": [
+            (5, served(gk.FLEET)),
+            (2, short),
+            (1, served(gk.FLEET)),
+        ],
         "a CA bundle is removed and restored": [(5, well), (1, unreachable), (1, well)],
         "restart": [(5, well), (3, {}), (1, served([], Health(False, "not yet"))), (1, well)],
         "restart in mid-rollout": [(5, well), (1, short), (8, {}), (1, well)],

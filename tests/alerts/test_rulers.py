@@ -119,10 +119,10 @@ def test_on_openshift_namesakes_stay_apart_and_show_their_own_namespace(listen, 
     expected = [
         "A backup of statefulset shop/db did not succeed (Blueprint database, ActionSets in k).",
         "MachineConfigNode n is degraded with no step under way (NodeDegraded).",
-        "MachineConfigPool w of mco cannot be judged (Unreadable).",
+        "MachineConfigPool w cannot be judged (Unreadable).",
         "Model a/m has 0 of 1 replicas available (ModelFailed).",
         "Model b/m has 0 of 3 replicas available (ScheduleFailed).",
-        "Model ml/a of seldon cannot be judged (Unreadable).",
+        "Model ml/a cannot be judged (Unreadable).",
     ]
     with Prometheus(tmp_path, [scrape], rule_files=rules) as prometheus:
 
@@ -142,7 +142,7 @@ def test_vmalert_fires_with_no_cluster_label(listen, tmp_path):
         "GatekeeperReplicaBehind": "webhook-c is Ready, but does not enforce 1 of 2 policies.",
         "SeldonModelPartiallyAvailable": "Model ml/b has 1 of 2 replicas available (ScheduleFailed).",
         "SeldonRolloutStuck": "Model ml/m is not converged and has stayed at 25% (Loading).",
-        "ConvergenceStatusUnknown": "Model ml/a of seldon cannot be judged (Unreadable).",
+        "ConvergenceStatusUnknown": "Model ml/a cannot be judged (Unreadable).",
         "KudoPlanFailed": "(PlanFailed). Plan up\\x1b[2J\\n",
         "KanisterActionFailing": "(Blueprint database, ActionSets in k).",
         "MachineConfigPoolStalled": "MachineConfigPool w has stopped advancing (Updating): 2 of 4",

@@ -8,18 +8,16 @@ import sys
 
 import pytest
 import yaml
-from exporter.systems.custom.named_fields import named_fields
 
 from exporter.demo import objects as make
 from exporter.model import limits
-from exporter.systems.custom import rules
 from tests.cli.in_process import invoke
 from tests.cli.test_errors import assert_refused
 from tests.support import edit, ignoring
 from tests.tables import custom, seldon
 
 RULE = "- {apiVersion: example.com/v1, kind: Database, current: \"status.phase == 'Online'\"}\n"
-EXPIRED = make.certificate("shop/old", make.condition("Ready", False))
+EXPIRED = custom.having(make.condition("Ready", False), path="shop/old")
 
 
 def judged(*arguments):
@@ -28,12 +26,12 @@ def judged(*arguments):
     return {(each["kind"], each["name"]): each["reason"] for each in answer["objects"]}, answer
 
 
-def test_it_is_off_until_asked_for_and_imports_no_cel(saved):
+def test_a_kind_outside_the_catalog_must_be_asked_for_and_imports_no_cel(saved):
     file = saved([seldon.WELL, EXPIRED])
     assert invoke("check", "-f", file).returncode == 0
     script = (
         "import sys; from exporter import cli;"
-        f"code = cli.run(['check', '-f', {str(file)!r}, '--kind=certificates.cert-manager.io']);"
+        f"code = cli.run(['check', '-f', {str(file)!r}, '--kind=queues.example.com']);"
         "print(code, 'cel_expr_python' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
@@ -57,17 +55,17 @@ def test_a_wildcard_takes_groups_under_it_but_no_kind_without_a_status_or_of_a_s
 
 def test_a_kind_that_is_not_there_fails_and_suggests_the_nearest(saved):
     file = saved([seldon.WELL, EXPIRED])
-    result = invoke("check", "-f", file, "--kind=certifcates.cert-manager.io")
+    result = invoke("check", "-f", file, "--kind=queus.example.com")
     assert result.returncode == 1
-    assert "no kind certifcates.cert-manager.io; did you mean certificate" in result.stderr
+    assert "no kind queus.example.com; did you mean queue" in result.stderr
 
 
 def test_namespace_ignore_and_since_work_as_for_the_others(saved):
     when = "2026-01-02T03:04:05Z"
-    issuer = make.kube("cert-manager.io/v1", "ClusterIssuer", "ca", status=custom.READY["status"])
+    issuer = make.kube("example.com/v1", "Broker", "ca", status=custom.READY["status"])
     elsewhere = edit(EXPIRED, {"metadata.namespace": "other", "metadata.name": "far"})
     old = ignoring(edit(EXPIRED, {"status.conditions.0.lastTransitionTime": when}))
-    arguments = ("-f", saved([old, elsewhere, issuer]), "--kind=*.cert-manager.io", "-n", "shop")
+    arguments = ("-f", saved([old, elsewhere, issuer]), "--kind=*.example.com", "-n", "shop")
     found, answer = judged(*arguments)
     assert {name for _, name in found} == {"old", "ca"}
     assert answer["objects"][0]["since"] == when
@@ -119,10 +117,22 @@ BAD_RULES = {
     ),
     "no current": (
         "- {apiVersion: a.io/v1, kind: A}",
-        "A: Object missing required field `current`",
+        "A: it needs `current`, `rows` or `static`",
+    ),
+    "no such function": (
+        RULE.replace("status.phase", "isReady(1)"),
+        "Database: current: 1:8: no function isReady",
+    ),
+    "a reason that is no word": (
+        "- {apiVersion: a.io/v1, kind: A, rows: [{state: failed, reason: 'not so'}]}",
+        "rows[0].reason",
+    ),
+    "a row's syntax": (
+        "- {apiVersion: a.io/v1, kind: A, rows: [{state: failed, reason: A, when: 'a =='}]}",
+        "A: rows[0].when: 1:5: Syntax error",
     ),
     "no dash": ("- kind: A\n  kind: B\n", "line 1 has kind twice"),
-    "not YAML": ("- [", "not valid YAML at line 1"),
+    "not YAML": ("- a: [}\n", "not valid YAML at line 1"),
     "no list": ("current: x", "must be a list of rules"),
     "empty": ("", "holds no rule"),
     "large": (" " * (limits.RULES_BYTES + 1), "limit of 1 MiB"),
@@ -139,14 +149,6 @@ def test_a_bad_rules_file_gives_one_line(saved, name):
 def test_a_rule_cannot_read_secrets(saved):
     file_of_rules = saved("- {apiVersion: v1, kind: Secret, current: 'true'}", "rules.yaml")
     assert_refused(invoke("serve", "--rules", file_of_rules), "Secrets are refused")
-
-
-def test_rules_without_the_extra(saved, monkeypatch):
-    monkeypatch.setitem(sys.modules, "cel_expr_python", None)
-    rules._environment.cache_clear()
-    assert_refused(
-        invoke("serve", "--rules", saved(RULE, "rules.yaml")), "convergence-exporter[cel]"
-    )
 
 
 def test_rules_from_a_pipe_serve_a_check_of_manifests(saved):
@@ -171,19 +173,3 @@ def test_a_file_from_kubectl_may_lack_a_rules_kind_but_not_misspell_it(saved):
     for kind, code in (("Queue", 0), ("Databse", 1)):
         result = invoke("check", "-f", file, "--rules", saved(RULE.replace("Database", kind), "r"))
         assert (result.returncode, f"no kind {kind}.example.com" in result.stderr) == (code, True)
-
-
-@pytest.mark.parametrize(
-    ("expression", "paths"),
-    [
-        ("status.phase == 'spec.password'", ["status.phase"]),
-        ("has(spec.a.b) && status.?c.orValue('')", ["has", "spec.a.b", "status.c"]),
-        ("metadata.labels['app'] + spec[?\"x\"].y", ["metadata.labels.app", "spec.x.y"]),
-        ("status.list[0].spec == spec[key].status", ["status.list", "spec", "key"]),
-        ("status.items.all(i, i.ok) // spec", ["status.items", "i", "i.ok"]),
-        ("spec\n  .replicas > size(status)", ["spec.replicas", "size", "status"]),
-        (r"r'\' + '\'spec' + data.x", ["data.x"]),
-    ],
-)
-def test_the_fields_that_a_rule_names(expression, paths):
-    assert [".".join(path) for path in named_fields(expression)] == paths

@@ -11,7 +11,7 @@ from tests.support import SCENARIOS, SHARED, edit, outline
 from tests.tables.gatekeeper_links import SERVICE
 from tools.rig.apiserver import ApiServer
 from tools.rig.cluster import Cluster
-from tools.rig.crds import ALL_CRDS, constraint_crd
+from tools.rig.crds import ALL_CRDS, CRDS, constraint_crd
 from tools.rig.exporter import Exporter
 from tools.rig.process import eventually
 
@@ -23,7 +23,7 @@ SYSTEMS = sorted({each.system for each in SCENARIOS})
 FLAGS = ("--skip=probe", "--skip=operatorversions", *(f"--system={each}" for each in SYSTEMS))
 CRD_SETS = {"own": ALL_CRDS}
 if upstream := sorted(SHARED.glob("systems/*/crds/*.yaml")):
-    CRD_SETS["upstream"] = [constraint_crd("NeedsLabel")] + [
+    CRD_SETS["upstream"] = [constraint_crd("NeedsLabel"), CRDS["kudo"][1]] + [
         crd for file in upstream for crd in yaml.load_all(file.read_text(), yaml.CSafeLoader) if crd
     ]
 # Upstream's current CRD no longer serves v1alpha1.

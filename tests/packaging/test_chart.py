@@ -59,8 +59,9 @@ def test_it_installs_and_its_service_account_reads_every_system(
         crd("monitoring.coreos.com", "v1", kind, namespaced=True)
         for kind in ("ServiceMonitor", "PrometheusRule")
     ]
-    values = values | CERTIFICATES
-    monitoring.append(crd("cert-manager.io", "v1", "Certificate", namespaced=True))
+    monitoring += [
+        crd("cert-manager.io", "v1", kind, namespaced=True) for kind in ("Certificate", "Issuer")
+    ]
     cluster.install([*monitoring, *map(constraint_crd, ("K8sRequiredLabels", "K8sAllowedRepos"))])
     cluster.replay(
         item
@@ -101,6 +102,8 @@ def test_it_installs_and_its_service_account_reads_every_system(
         assert len(found.select("controller_desired_replicas")) == 10
     finally:
         helm("uninstall", "convergence-exporter", *release)
+        cluster.clear()
+        cluster.uninstall(monitoring)
         cluster.uninstall(map(constraint_crd, ("K8sRequiredLabels", "K8sAllowedRepos")))
 
 
@@ -160,10 +163,13 @@ def test_a_skipped_check_is_not_granted_and_an_address_opens_the_page(render):
     def granted(made):
         return {name for rule in made["ClusterRole"][0]["rules"] for name in rule["resources"]}
 
-    usual, made = render({}), render({"skip": ["services"], "externalUrl": "https://c.example"})
-    assert granted(usual) - granted(made) == {"services"}
+    usual, made = (
+        render({}),
+        render({"skip": ["endpointslices"], "externalUrl": "https://c.example"}),
+    )
+    assert granted(usual) - granted(made) == {"endpointslices"}
     before, after = (set(container(each["Deployment"][0])["args"]) for each in (usual, made))
-    assert after - before == {"--skip=services", "--web.public-page"}
+    assert after - before == {"--skip=endpointslices", "--web.public-page"}
 
 
 def test_a_packaged_chart_holds_the_repositorys_own_rules_and_dashboards(helm, render, tmp_path):
@@ -253,8 +259,7 @@ def test_web_config_reaches_the_pod_the_probes_and_the_service_monitor(render):
         ({"webConfig": {"tls": True}}, "tls needs existingSecret"),
         ({"kinds": ["*.toolkit.fluxcd.io"]}, "List each kind as PLURAL.GROUP"),
         ({"kinds": ["secrets"]}, "Secrets are refused"),
-        ({"rules": [{"kind": "A"}]}, "each needs apiVersion, kind and current"),
-        ({"systems": ["custom"]}, "custom needs kinds or rules"),
+        ({"rules": [{"kind": "A"}]}, "each needs apiVersion, and current, rows or static"),
         ({"replicas": 3}, "replicas"),
         ({"replicaCount": "two"}, "replicaCount"),
         ({"namespaces": "shop"}, "namespaces"),
@@ -298,35 +303,51 @@ def test_what_its_peers_have(render):
 
 
 def test_kinds_and_rules_get_exactly_their_reads(render, tmp_path):
-    values = {"systems": ["custom"], "namespaces": ["shop"], **CERTIFICATES}
+    values = {"systems": ["kanister"], "namespaces": ["shop"], **CERTIFICATES}
     values["clusterScopedKinds"] = ["clusterissuers.cert-manager.io"]
-    text = (ROOT / "examples/rules.yaml").read_text()
-    text += "- {apiVersion: a.io/v1, kind: Policy, current: 'true'}\n"
-    text += "- {apiVersion: a.io/v1, kind: Class, current: 'true'}\n"
+    rules = [{"apiVersion": "a.io/v1", "kind": k, "current": "true"} for k in ("Policy", "Class")]
+    rules.append({"apiVersion": "b.io/v1", "static": True})
+    text = yaml.safe_dump_all([rules[:1], {"healthCheckExprs": rules[1:]}])
     made = render(values | {"rules": text})
     assert granted(made["ClusterRole"]) == {(None, "clusterissuers")}
-    assert {(r["apiGroups"][0], *r["resources"]) for r in made["Role"][0]["rules"]} == {
+    (own,) = render({"systems": ["kanister"], "namespaces": ["shop"]})["Role"]
+    added = [rule for rule in made["Role"][0]["rules"] if rule not in own["rules"]]
+    assert {(r["apiGroups"][0], *r["resources"]) for r in added} == {
         ("cert-manager.io", "certificates"),
-        ("argoproj.io", "applications"),
-        ("velero.io", "backups"),
-        ("postgresql.cnpg.io", "clusters"),
+        ("b.io", "*"),
         ("a.io", "policies"),
         ("a.io", "classes"),
     }
-    assert yaml.safe_load(made["ConfigMap"][0]["data"]["rules.yaml"]) == yaml.safe_load(text)
+    assert yaml.safe_load(made["ConfigMap"][0]["data"]["rules.yaml"]) == rules
     exporter = container(made["Deployment"][0])
     assert f"--rules={exporter['volumeMounts'][0]['mountPath']}/rules.yaml" in exporter["args"]
-    assert render(values | {"rules": yaml.safe_load(text)}) == made
+    assert render(values | {"rules": rules}) == made
 
 
 def test_a_core_kind_gets_the_reads_that_explain_it_unless_they_are_waived(render):
-    values = {"systems": ["custom"], "kinds": ["deployments.apps"], "excludeKinds": ["*.a.io"]}
-    made = render(values)
-    assert granted(made["ClusterRole"]) == {
-        (None, r) for r in ("deployments", "replicasets", "pods")
-    }
-    assert "--exclude-kind=*.a.io" in container(made["Deployment"][0])["args"]
-    assert (None, "pods") not in granted(render(values | {"skip": ["pods"]})["ClusterRole"])
+    def more(**values):
+        made = render({"systems": ["admission"], **values})
+        return {name for _, name in granted(made["ClusterRole"])}
+
+    kinds = ["deployments.apps"]
+    assert more(kinds=kinds) - more() == {"deployments", "replicasets", "pods"}
+    assert "pods" not in more(kinds=kinds, skip=["pods"])
+
+
+def test_the_catalog_is_granted_less_what_is_excluded(render):
+    def reads(made):
+        rules = made["ClusterRole"][0]["rules"]
+        return {f"{name}.{rule['apiGroups'][0]}" for rule in rules for name in rule["resources"]}
+
+    usual = reads(render({"systems": ["custom"]}))
+    made = render(
+        {"systems": ["custom"], "excludeKinds": ["*.velero.io", "issuers.cert-manager.io"]}
+    )
+    velero = {each for each in usual if each.endswith(".velero.io")}
+    assert {"backups.velero.io", "clusterpolicies.kyverno.io", "deployments.apps"} <= usual
+    assert usual - reads(made) == {*velero, "issuers.cert-manager.io"}
+    assert "--exclude-kind=*.velero.io" in container(made["Deployment"][0])["args"]
+    assert [each for each in usual if each.startswith(("*", "secrets."))] == []
 
 
 def test_values_as_set_on_the_command_line_are_taken(render):

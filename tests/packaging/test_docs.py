@@ -6,7 +6,6 @@ import re
 
 import pytest
 
-from exporter.cli import command
 from exporter.demo.story import scene
 from exporter.model import State, limits
 from exporter.model.families import COMMON_FAMILIES
@@ -14,6 +13,7 @@ from exporter.systems import SYSTEMS
 from exporter.web import own_metrics
 from tests.alerts.promtool import ALERTS, RULE_FILES, RULES
 from tests.cli.in_process import invoke
+from tests.release.surface import commands
 from tests.tables import TABLES
 from tools.generate import generated
 from tools.setup import ROOT
@@ -87,7 +87,7 @@ def test_the_docs_the_cases_and_the_source_have_the_same_rows(system):
 
 def test_every_flag_is_documented():
     everything = "".join(file.read_text() for file in DOCS)
-    flags = {name for each in command.commands.values() for p in each.params for name in p.opts}
+    flags = {name for _, each in commands() for p in each.params for name in p.opts}
     assert [name for name in flags if name.startswith("--") and f"`{name}`" not in everything] == []
 
 

@@ -50,7 +50,7 @@ def assert_works(image, start, monkeypatch):
     demo = start("demo", command=[command])
     assert "must-have-owner" in demo.get("/").text
     assert all(demo.get(path).ok for path in ("/page.css", "/page.js", "/icon.svg", "/runbooks"))
-    assert demo.scrape().select("state", system="mco")
+    assert demo.scrape().select("state", kind="Issuer.cert-manager.io")
     demo.popen.terminate()
     assert demo.popen.wait(2) == 0
 
@@ -71,7 +71,7 @@ def test_the_dockerfiles_steps(image, start, monkeypatch):
     monkeypatch.setenv("HOME", str(image))
     monkeypatch.setenv("TMPDIR", str(image))
     assert_works(image, start, monkeypatch)
-    rules = ("--rules", ROOT / "examples/rules.yaml")
+    rules = ("--rules", ROOT / "tests/tables/rules.yaml")
     well = ROOT / "tests/scenarios/seldon/all-serving/cluster.json"
     assert "converged" in call(image / "opt/exporter/bin/kubectl-convergence", "-f", well, *rules)
     assert {path: path.stat().st_mtime_ns for path in image.rglob("*")} == before

@@ -24,8 +24,15 @@ PATHS = [
 ]
 
 
+def commands(group=command, prefix=""):
+    for name, each in group.commands.items():
+        yield prefix + name, each
+        if hasattr(each, "commands"):
+            yield from commands(each, f"{prefix}{name} ")
+
+
 def flags():
-    for name, subcommand in command.commands.items():
+    for name, subcommand in commands():
         for parameter in subcommand.params:
             if parameter.param_type_name == "option":
                 yield from (f"flag {name} {spelling}" for spelling in parameter.opts)

@@ -5,17 +5,18 @@ from exporter.demo.objects import condition
 from exporter.systems.custom import KINDS, RULES
 from tests.support import GONE, edit
 from tests.tables.case import Case
-from tools.setup import ROOT
 
-BY_CONVENTION = {KINDS: ("certificates.cert-manager.io",)}
-BY_RULE = {RULES: (str(Path(__file__).with_name("rules.yaml")), str(ROOT / "examples/rules.yaml"))}
-READY = make.certificate("shop/web", condition("Ready"))
+BY_CONVENTION = {KINDS: ("queues.example.com",)}
+BY_RULE = {RULES: (str(Path(__file__).with_name("rules.yaml")),)}
 EDITED = {"metadata.generation": 3}
 
 
-def having(*conditions, **status):
-    made = make.certificate("shop/web", *conditions)
-    return made | {"spec": {"replicas": 4}, "status": made["status"] | status}
+def having(*conditions, path="shop/web", **status):
+    status["conditions"] = list(conditions)
+    return make.kube("example.com/v1", "Queue", path, spec={"replicas": 4}, status=status)
+
+
+READY = having(condition("Ready"))
 
 
 def usual(about, expected, progress, item, says=""):
@@ -25,25 +26,6 @@ def usual(about, expected, progress, item, says=""):
 def database(phase="Online", **status):
     status = {"phase": phase, "onlineShards": 4, "note": "as noted"} | status
     return make.kube("example.com/v1", "Database", "shop/db", spec={"shards": 4}, status=status)
-
-
-def application(health, sync, **status):
-    status |= {"health": {"status": health}, "sync": {"status": sync}}
-    return make.kube("argoproj.io/v1alpha1", "Application", "argocd/shop", spec={}, status=status)
-
-
-def backup(phase, **status):
-    return make.kube("velero.io/v1", "Backup", "velero/nightly", status={"phase": phase, **status})
-
-
-def postgres(phase, **status):
-    return make.kube(
-        "postgresql.cnpg.io/v1",
-        "Cluster",
-        "shop/pg",
-        spec={"instances": 4},
-        status={"phase": phase, **status},
-    )
 
 
 def ruled(about, expected, progress, item, says=""):
@@ -79,6 +61,19 @@ CASES = [
     usual("rolling", "progressing RollingOut", 1, having(condition("Available"), availableReplicas=4, updatedReplicas=1)),
     usual("updated alone", "converged Ready", 1, having(condition("Available"), updatedReplicas=1)),
     usual("untidy", "converged Ready", 1, having(7, {"type": "Failed"}, {"status": "False"}, condition("Ready"), readyReplicas="few")),
+    usual("a stalled release keeps Ready's message", "failed Failed", None,
+          having(condition("Stalled", True, "RetriesExceeded"), condition("Ready", False, message="no such image")), "no such image"),
+    usual("a phase that says failed", "degraded Degraded", None, having(condition("Ready"), phase="PartiallyFailed"), "status.phase is PartiallyFailed"),
+    usual("health in capitals", "degraded Degraded", None, having(ceph={"health": "HEALTH_ERR"}), "status.ceph.health"),
+    usual("a phase that is under way", "progressing Reconciling", None, having(phase="Provisioning")),
+    usual("a phase that is past", "converged Ready", 1, having(condition("Ready"), lastPhase="Failed")),
+    usual("a phase that denies its word", "converged Ready", 1, having(condition("Ready"), state="NoError")),
+    usual("a negative type", "degraded Degraded", None, having(condition("Ready"), condition("ConfigInvalid"))),
+    usual("a listener failed", "degraded NotReady", None,
+          having(condition("Ready"), listeners=[{"conditions": [condition("Programmed", False)]}]), "status.listeners[0]"),
+    usual("a type that only ends well", "degraded NotReady", None, having(condition("BrokersReady", False))),
+    usual("an error field", "degraded Degraded", None, having(errorMessage="no quota"), "no quota"),
+    usual("no hint says well", "unknown NoConvention", None, having(condition("BrokersReady"), phase="Healthy")),
     usual("a phase alone", "unknown NoConvention", None, having(phase="Running"), "--rules"),
 
     ruled("current", "converged Ready", 1, database(), "as noted"),
@@ -93,18 +88,6 @@ CASES = [
     ruled("old status", "progressing StatusStale", None, edit(database(observedGeneration=1), EDITED)),
     ruled("paused", "progressing Paused", None, edit(database("Broken"), {"spec.suspend": True})),
 
-    ruled("synced", "converged Ready", 1, application("Healthy", "Synced")),
-    ruled("out of sync", "degraded Degraded", None, application("Healthy", "OutOfSync"), "sync OutOfSync"),
-    ruled("syncing", "progressing Reconciling", None, application("Missing", "OutOfSync", operationState={"phase": "Running"})),
-    ruled("never applied", "failed Failed", None, application("Missing", "OutOfSync")),
-    ruled("no repository", "degraded Degraded", None, application("Healthy", "Unknown", conditions=[{"type": "ComparisonError", "message": "no such ref"}]), "no such ref"),
-    ruled("completed", "converged Ready", 1, backup("Completed")),
-    ruled("running", "progressing Reconciling", 0.25, backup("InProgress", progress={"itemsBackedUp": 1, "totalItems": 4})),
-    ruled("partly failed", "degraded Degraded", None, backup("FinalizingPartiallyFailed")),
-    ruled("invalid", "failed Failed", None, backup("FailedValidation", validationErrors=["no location"]), "no location"),
-    ruled("healthy", "converged Ready", 1, postgres("Cluster in healthy state", readyInstances=4)),
-    ruled("healthy but short", "progressing Reconciling", 0.75, postgres("Cluster in healthy state", readyInstances=3)),
-    ruled("failing over", "degraded Degraded", 0.5, postgres("Failing over", readyInstances=2)),
-    ruled("unrecoverable", "failed Failed", 0, postgres("Cluster is unrecoverable and needs manual intervention", phaseReason="no volume"), "no volume"),
-    ruled("hibernating", "converged Ready", 0, postgres("Cluster in healthy state", conditions=[condition("cnpg.io/hibernation")])),
+    ruled("Flux takes -1 for stale", "progressing StatusStale", None, database(observedGeneration=-1)),
+    ruled("and one that is ahead", "progressing StatusStale", None, database(observedGeneration=2)),
 ]

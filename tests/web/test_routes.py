@@ -35,6 +35,7 @@ def demo():
         (
             "state=failed",
             {
+                "ca",
                 "payments-registry",
                 "backup-orders-4",
                 "replica-limits-everywhere",

@@ -9,6 +9,7 @@ from statistics import median
 from exporter.demo import objects as make
 from exporter.demo.objects import Json
 from tools.bench.any_kind import custom
+from tools.bench.catalog import catalog
 from tools.bench.gate import gate
 from tools.bench.growth import growth
 from tools.bench.population import Population
@@ -131,5 +132,18 @@ def history(population: Population, kubeconfig: Path, size: int, peer: Path | No
 
 PARTS = {
     part.__name__: part
-    for part in (mix, scale, rollout, kinds, startup, history, custom, growth, gate, rules, panels)
+    for part in (
+        mix,
+        scale,
+        rollout,
+        kinds,
+        startup,
+        history,
+        custom,
+        catalog,
+        growth,
+        gate,
+        rules,
+        panels,
+    )
 }

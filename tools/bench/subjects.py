@@ -34,7 +34,7 @@ class Subject(Process):
             command = [
                 str(peer),
                 "--custom-resource-state-only",
-                f"--custom-resource-state-config-file={Path(__file__).with_name(config)}",
+                f"--custom-resource-state-config-file={Path(__file__).parent / config}",
                 *("--host=127.0.0.1", f"--port={port}"),
                 *("--telemetry-host=127.0.0.1", f"--telemetry-port={free_port()}"),
             ]

@@ -19,7 +19,7 @@ _INTRODUCTION = """\
 These operators are judged with no flag, in the system `custom`. Their kinds are found by discovery,
 and come and go. A cluster that has none pays nothing for them.
 
-- `--exclude-kind '*.velero.io'` leaves one out, and so does a `--system` that does not name `custom`.
+- `--exclude-kind '*.velero.io'` leaves one out, and a `--system` without `custom` leaves all out.
   A [rule of your own](../rules.md) replaces the catalog's for its kind.
 - A kind that is forbidden is "not covered", unless it was asked for.
 - Where the operator's workload is found and has no replica, it is the cause of whatever it serves

@@ -3,6 +3,9 @@
 The names are written out, not taken from the exporter, so that they check its declarations.
 """
 
+import re
+from collections.abc import Iterable
+
 from exporter.demo.objects import Json
 
 _GATEKEEPER_STATUSES = "Constraint ConstraintTemplate Mutator ExpansionTemplate Config Provider"
@@ -20,10 +23,11 @@ def crd(
 ) -> Json:
     plural = plural or f"{kind.lower()}s"
     schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    approval = {"api-approved.kubernetes.io": "unapproved"} if group.endswith(".k8s.io") else {}
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{plural}.{group}"},
+        "metadata": {"name": f"{plural}.{group}", "annotations": approval},
         "spec": {
             "group": group,
             "scope": "Namespaced" if namespaced else "Cluster",
@@ -86,3 +90,16 @@ CRDS: dict[str, list[Json]] = {
     ],
 }
 ALL_CRDS = [each for system in CRDS.values() for each in system]
+
+
+def crds_of(items: Iterable[Json]) -> list[Json]:
+    """For the kinds among these that are not Kubernetes' own."""
+    kinds = {(i["apiVersion"], i["kind"]): "namespace" in i.get("metadata", {}) for i in items}
+    made = []
+    for (api_version, kind), namespaced in kinds.items():
+        group, _, version = api_version.rpartition("/")
+        if "." in group and not re.fullmatch(r"\w+\.k8s\.io", group):
+            plural = re.sub("(?<![aeiou])ys$", "ies", f"{kind.lower()}s")
+            plural = f"{kind.lower()}es" if kind.endswith("s") else plural
+            made.append(crd(group, version, kind, plural, namespaced=namespaced))
+    return made

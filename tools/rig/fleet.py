@@ -20,7 +20,9 @@ def fleet(now: float, pod_hash: str, *, broken: bool) -> list[Json]:
         *_instances(broken),
         *_backups(now, broken),
         *_nodes(broken),
-        make.certificate("shop/storefront", condition("Ready", not broken, "Expired")),
+        *_admission(broken),
+        make.issuer("shop/ca", ready=not broken),
+        make.certificate("shop/storefront", condition("Ready", not broken, "DoesNotExist")),
         make.certificate("shop/api", condition("Ready")),
     ]
 
@@ -49,6 +51,14 @@ def _policies(now: float, pod_hash: str, broken: bool) -> list[Json]:
         *(make.template(kind, everyone) for kind in _KINDS),
         make.config(everyone, match=[{"excludedNamespaces": ["payments"], "processes": ["*"]}]),
         *constraints,
+    ]
+
+
+def _admission(broken: bool) -> list[Json]:
+    return [
+        make.admission_policy("replica-limits", make.rule("replicationcontrollers")),
+        make.binding("replica-limits-everywhere", "replica-limits"),
+        *[make.binding("image-tags-in-production", "image-tags")] * broken,
     ]
 
 

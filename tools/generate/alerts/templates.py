@@ -22,7 +22,7 @@ SYSTEM_NAME = (
 
 def of_system(preposition: str = "of") -> str:
     """Nothing for `custom`, which is no name that a reader knows."""
-    return f'{{{{ if ne $labels.system "custom" }}}} {preposition} {{{{ $labels.system }}}}{{{{ end }}}}'
+    return '{{ if ne $labels.system "custom" }} ' + preposition + " {{ $labels.system }}{{ end }}"
 
 
 def matchers(*labels: str) -> str:

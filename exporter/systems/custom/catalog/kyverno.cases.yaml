@@ -57,6 +57,10 @@
       expect: failed NotCovered
       spec: {matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]}}
       status: {conditionStatus: {conditions: [{type: WebhookConfigured, status: "False"}]}}
+    - metadata: {name: for-no-resource}
+      expect: converged Idle
+      spec: {matchConstraints: {resourceRules: []}}
+      status: {conditionStatus: {conditions: [{type: WebhookConfigured, status: "False"}]}}
     - metadata: {name: misspelt}
       expect: failed MatchesNothing
       spec: {matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [Pods]}]}}
