@@ -48,6 +48,10 @@ groups:
             {{- range query (printf "max(convergence_admission_live_hooks{%s})" $it) }} of {{ .Value }} hooks work{{ end }}.
             {{- range query (printf "group by (hook) (convergence_admission_hook_reachable{%s,failure_policy='fail'} == 0)" $it) | sortByLabel "hook" }} {{ .Labels.hook }} refuses everything.{{ end }}
             {{- range query (printf "group by (hook) (convergence_admission_hook_reachable{%s,failure_policy='ignore'} == 0)" $it) | sortByLabel "hook" }} {{ .Labels.hook }} admits everything.{{ end }}
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#admissionwebhookunreachable
           dashboard_url: /d/convergence-admission{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -66,6 +70,10 @@ groups:
             {{ $labels.kind }} {{ $labels.name }} checks 0 requests
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             The status page says whether they are refused or admitted.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#admissionbindingbroken
           dashboard_url: /d/convergence-admission{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -86,6 +94,10 @@ groups:
             {{ $labels.kind }} {{ $labels.name }} does not have the effect that it declares
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             The status page names the cause and the fix.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#admissionineffective
           dashboard_url: /d/convergence-admission{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 

@@ -57,6 +57,9 @@ groups:
             {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
             {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available.
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#convergencecontrollerdown
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -79,6 +82,9 @@ groups:
             {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
             {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available.
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#convergencecontrollerdown
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -101,6 +107,9 @@ groups:
             {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
             {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available.
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#convergencecontrollerdown
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -214,6 +223,10 @@ groups:
             {{- range query (printf "min(convergence_controller_available_replicas{%s})" $it) }} {{ .Value }}{{ else }} an unknown number{{ end }}
             {{- range query (printf "max(convergence_controller_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#convergencecontrollerdegraded
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -406,6 +419,10 @@ groups:
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} cannot be judged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#convergencestatusunknown
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -480,6 +497,9 @@ groups:
             {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} is not converged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#convergenceobjectnotconverged
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -547,6 +567,9 @@ groups:
             {{ $labels.kind }} {{ if $labels.exported_namespace }}{{ $labels.exported_namespace }}/{{ else if $labels.namespace }}{{ range query (printf "convergence:enforced_namespace{namespace=%q}" $labels.namespace) }}{{ else }}{{ $labels.namespace }}/{{ end }}{{ end }}{{ $labels.name }} is not converged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#convergenceobjectnotconverged
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 

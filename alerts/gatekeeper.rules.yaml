@@ -117,6 +117,10 @@ groups:
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}
             {{- range query (printf "max by (role) (convergence_gatekeeper_expected_replicas{%s,role!='audit'})" $it) }}: 0 of {{ .Value }} {{ .Labels.role }} replicas enforce it as written{{ end }}.
             An earlier version may still run.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperpolicyrejected
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -137,6 +141,10 @@ groups:
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}
             {{- range query (printf "max by (role) (convergence_gatekeeper_expected_replicas{%s,role!='audit'})" $it) }}: 0 of {{ .Value }} {{ .Labels.role }} replicas enforce it as written{{ end }}.
             An earlier version may still run.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperpolicyrejected
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -173,6 +181,10 @@ groups:
             of {{ .Value }} {{ .Labels.role }} replicas enforce it{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0) and on () convergence_state{%s,reason=~'UnderEnforced|NotLoaded|TemplateNotCurrent'}" $it $it) | sortByLabel "gatekeeper_pod" }} {{ .Labels.gatekeeper_pod }} does not.{{ end }}
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperunderenforced
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -209,6 +221,10 @@ groups:
             of {{ .Value }} {{ .Labels.role }} replicas enforce it{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "group by (gatekeeper_pod) (convergence_gatekeeper_replica_enforcing{%s} == 0) and on () convergence_state{%s,reason=~'UnderEnforced|NotLoaded|TemplateNotCurrent'}" $it $it) | sortByLabel "gatekeeper_pod" }} {{ .Labels.gatekeeper_pod }} does not.{{ end }}
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperunderenforced
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -230,6 +246,10 @@ groups:
             {{ $labels.kind }}/{{ $labels.name }} does not have the effect that it declares
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             The status page names the cause and the fix.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#gatekeeperpolicyineffective
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -253,6 +273,10 @@ groups:
             {{ $labels.kind }}/{{ $labels.name }} is not fully audited
             {{- range query (printf "min(convergence_gatekeeper_enforcing_replicas{%s,role='audit'})" $it) }}: {{ .Value }}{{ end }}
             {{- range query (printf "max(convergence_gatekeeper_expected_replicas{%s,role='audit'})" $it) }} of {{ .Value }} audit replicas hold it{{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#gatekeepernotaudited
           dashboard_url: /d/convergence-gatekeeper{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 

@@ -110,6 +110,10 @@ groups:
             {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} has stayed at {{ $value | humanizePercentage }} of its phases
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "group by (phase) (convergence_kanister_phase_state{%s,state='running'})" $it) | sortByLabel "phase" }} Phase {{ .Labels.phase }} is running.{{ end }}
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#kanisteractionsetstalled
           dashboard_url: /d/convergence-kanister{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 

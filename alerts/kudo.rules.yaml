@@ -48,6 +48,9 @@ groups:
             {{- range query (printf "group by (plan) (convergence_kudo_plan_status{%s,status='FATAL_ERROR'})" $it) | sortByLabel "plan" }} Plan {{ .Labels.plan }} is FATAL_ERROR.{{ end }}
             {{- range query (printf "group by (phase, step, status) (convergence_kudo_step_status{%s,status=~'IN_PROGRESS|ERROR|FATAL_ERROR'})" $it) | sortByLabel "step" }} Step {{ .Labels.phase }}/{{ .Labels.step }} is {{ .Labels.status }}.{{ end }}
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#kudoplanfailed
           dashboard_url: /d/convergence-kudo{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -65,6 +68,10 @@ groups:
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} completed
             {{- range query (printf "group by (plan) (convergence_kudo_deciding_plan_info{%s})" $it) }} plan {{ .Labels.plan }}{{ else }} no plan{{ end }}, but its resources are not ready.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#kudoinstancenotready
           dashboard_url: /d/convergence-kudo{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -83,6 +90,9 @@ groups:
             {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} is not what it declares
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#kudoinstancedrifted
           dashboard_url: /d/convergence-kudo{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -135,5 +145,9 @@ groups:
             {{- range query (printf "group by (plan) (convergence_kudo_deciding_plan_info{%s})" $it) }} plan {{ .Labels.plan }}{{ else }} no plan{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "group by (phase, step, status) (convergence_kudo_step_status{%s,status=~'IN_PROGRESS|ERROR|FATAL_ERROR'})" $it) | sortByLabel "step" }} Step {{ .Labels.phase }}/{{ .Labels.step }} is {{ .Labels.status }}.{{ end }}
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#kudoplanstuck
           dashboard_url: /d/convergence-kudo{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}

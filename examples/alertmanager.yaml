@@ -44,9 +44,6 @@ inhibit_rules:
   - source_matchers: [alertname="MachineConfigNodeStuck"]
     target_matchers: [alertname="MachineConfigPoolStalled"]
     equal: [cluster]
-  - source_matchers: [alertname="MachineConfigPoolDegraded"]
-    target_matchers: [alertname="MachineConfigOperatorDegraded"]
-    equal: [cluster]
 
   # A dead operator explains whatever of its system has stopped advancing. One that serves its own
   # namespace, as a scheduler does, may be any tenant's, so it explains nothing elsewhere.

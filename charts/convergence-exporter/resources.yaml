@@ -270,6 +270,21 @@ mco:
   - machine-config
   skip:
   - clusteroperators
+- group: machineconfiguration.openshift.io
+  resources:
+  - machineconfigs
+  skip:
+  - machineconfigs
+- group: machineconfiguration.openshift.io
+  resources:
+  - kubeletconfigs
+  skip:
+  - kubeletconfigs
+- group: machineconfiguration.openshift.io
+  resources:
+  - containerruntimeconfigs
+  skip:
+  - containerruntimeconfigs
 - group: apps
   resources:
   - deployments
@@ -288,8 +303,3 @@ mco:
   skip:
   - controllers
   - daemonsets
-- group: machineconfiguration.openshift.io
-  resources:
-  - machineconfigs
-  skip:
-  - machineconfigs

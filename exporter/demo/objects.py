@@ -8,6 +8,9 @@ from exporter.model.shapes import rfc3339
 Json: TypeAlias = dict[str, Any]
 
 _ADMISSION = "admissionregistration.k8s.io/v1"
+_MCO = "machineconfiguration.openshift.io/v1"
+_ROLE = "machineconfiguration.openshift.io/role"
+_GENERATED_BY = "machineconfiguration.openshift.io/generated-by-controller-version"
 CERT_MANAGER_LABELS = {
     "app.kubernetes.io/name": "cert-manager",
     "app.kubernetes.io/component": "controller",
@@ -184,7 +187,7 @@ def action_set(path: str, subject: str, created: float, done: int, error: str = 
 
 def node(name: str, current: str, desired: str, *conditions: Json) -> Json:
     return kube(
-        "machineconfiguration.openshift.io/v1",
+        _MCO,
         "MachineConfigNode",
         name,
         spec={"pool": {"name": "worker"}, "configVersion": {"desired": desired}},
@@ -195,13 +198,17 @@ def node(name: str, current: str, desired: str, *conditions: Json) -> Json:
     )
 
 
-def pool(name: str, updated: int, machines: int, target: str) -> Json:
+def pool(name: str, updated: int, machines: int, target: str, *sources: str) -> Json:
+    """With `sources`, it selects the MachineConfigs of its role, and has rendered these."""
     finished = updated == machines
+    spec: Json = {"configuration": {"name": target, "source": [{"name": n} for n in sources]}}
+    spec |= {"machineConfigSelector": {"matchLabels": {_ROLE: name}}} if sources else {}
     return kube(
-        "machineconfiguration.openshift.io/v1",
+        _MCO,
         "MachineConfigPool",
         name,
-        spec={"configuration": {"name": target}},
+        {"labels": {"pool": name}},
+        spec=spec,
         status={
             "observedGeneration": 1,
             "configuration": {"name": target if finished else f"rendered-{name}-earlier"},
@@ -213,6 +220,22 @@ def pool(name: str, updated: int, machines: int, target: str) -> Json:
             "degradedMachineCount": 0,
         },
     )
+
+
+def machine_config(name: str, role: str, created: float, owner: Json | None = None) -> Json:
+    metadata: Json = {"labels": {_ROLE: role}, "creationTimestamp": timestamp(created)}
+    if owner:
+        identity = {field: owner["metadata"][field] for field in ("name", "uid")}
+        metadata["ownerReferences"] = [{"apiVersion": _MCO, "kind": owner["kind"], **identity}]
+        metadata["annotations"] = {_GENERATED_BY: "4.22"}
+    return kube(_MCO, "MachineConfig", name, metadata)
+
+
+def kubelet_config(name: str, pool: str, error: str = "", **settings: Any) -> Json:
+    spec = {"machineConfigPoolSelector": {"matchLabels": {"pool": pool}}, "kubeletConfig": settings}
+    said = condition("Failure" if error else "Success", message=error)
+    status = {"observedGeneration": 1, "conditions": [said]}
+    return kube(_MCO, "KubeletConfig", name, spec=spec, status=status)
 
 
 def cluster_operator(*conditions: Json) -> Json:

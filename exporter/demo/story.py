@@ -14,7 +14,7 @@ def scene(number: int, now: float) -> list[Json]:
         *_a_model_runs_short(number),
         *_a_plan_advances(number),
         *_backups_climb_and_fail(number, now),
-        *_nodes_drain_and_reboot(number),
+        *_nodes_drain_and_reboot(number, now),
         *_an_issuer_holds_its_certificates_up(number),
         *_the_operators_run(number),
     ]
@@ -134,7 +134,7 @@ def _backups_climb_and_fail(number: int, now: float) -> list[Json]:
     ]
 
 
-def _nodes_drain_and_reboot(number: int) -> list[Json]:
+def _nodes_drain_and_reboot(number: int, now: float) -> list[Json]:
     old, new = "rendered-worker-5c1f", "rendered-worker-a94e"
     steps = [["Drained", "UpdatePrepared"]] * 2 + [["AppliedFilesAndOS", "UpdatePrepared"]]
     steps += [["RebootedNode", "UpdatePrepared", "UpdateExecuted"]]
@@ -145,4 +145,10 @@ def _nodes_drain_and_reboot(number: int) -> list[Json]:
     nodes = [make.node(f"worker-{n}", new, new, condition("Updated")) for n in range(updated)]
     nodes += [make.node(f"worker-{updated}", old, new, *working)]
     nodes += [make.node(f"worker-{updated + 1}", old, old, condition("Updated"))]
-    return [*nodes[:3], make.pool("worker", updated, 3, new)]
+    yesterday = now - now % _DAY - _DAY
+    return [
+        *nodes[:3],
+        make.pool("worker", updated, 3, new, "50-chrony"),
+        make.machine_config("50-chrony", "worker", yesterday),
+        make.machine_config("60-audit-rules", "wroker", yesterday),
+    ]

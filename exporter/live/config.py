@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from exporter.cluster.auth.credentials import Credentials
 from exporter.cluster.auth.kubeconfig import context_names, load_context
 from exporter.exposition.lines import label_name
 from exporter.model import Option, Settings, System
-from exporter.model.settings import CHOSEN_SYSTEMS, SettingsError
+from exporter.model.settings import CHOSEN_SYSTEMS, CONTEXT, KUBECONFIG, SettingsError
 from exporter.store import Store
 from exporter.systems import build_systems
 
@@ -37,6 +38,9 @@ class Config:
             if (other := keys.setdefault(name, key)) != key:
                 raise SettingsError(f"--object-label {other} and {key} both give {name}")
         settings = self.settings.adding(CHOSEN_SYSTEMS, self.systems)
+        settings = settings.adding(CONTEXT, self.context or "")
+        if self.kubeconfig:
+            settings = settings.adding(KUBECONFIG, str(Path(self.kubeconfig).absolute()))
         systems = [*build_systems(settings, self.systems), *more]
         return Store(systems, settings, tuple(keys.values()), kept_labels)
 

@@ -21,7 +21,9 @@ from exporter.model.troubleshooting import (
     Part,
     Section,
     Troubleshooting,
+    accepting,
     kubectl,
+    related,
 )
 from exporter.model.verdicts import (
     Judgement,
@@ -77,6 +79,7 @@ __all__ = [
     "Troubleshooting",
     "Verdict",
     "View",
+    "accepting",
     "by_name",
     "by_namespace",
     "by_owner",
@@ -90,6 +93,7 @@ __all__ = [
     "progressing",
     "qualified",
     "quoting",
+    "related",
     "seconds",
     "unknown",
     "unreadable",

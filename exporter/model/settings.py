@@ -74,6 +74,9 @@ DECLARED = Option[tuple[Declared, ...]]("declared", (), "", "text")
 IS_GATE = Option("gate", False, "", "switch")
 # Whether `rules explain` is running, for which all that a rule read is kept.
 EXPLAINS_RULES = Option("explains rules", False, "", "switch")
+# The values of --kubeconfig and --context, for the commands that are suggested.
+KUBECONFIG = Option("kubeconfig", "", "", "file")
+CONTEXT = Option("context", "", "", "text")
 # The rules that a dump recorded, each as JSON.
 SAVED_RULES = Option[tuple[str, ...]]("saved rules", (), "", "text")
 

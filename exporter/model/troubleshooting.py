@@ -1,11 +1,12 @@
 """What a system tells people beyond a verdict. It is made on demand, and never kept."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from exporter.model.verdicts import State, Verdict
+from exporter.model.shapes import IGNORE_ANNOTATION, Object
+from exporter.model.verdicts import Need, State, Verdict
 from exporter.model.view import View
 from exporter.util.text import printable
 
@@ -16,12 +17,22 @@ class Part(NamedTuple):
     # None for a part that is neither well nor unwell, such as a step that has not begun.
     state: State | None
     cells: tuple[str | int, ...]
+    # The object to which its first cell leads.
+    about: Need | None = None
+    # As those of an object, for a search.
+    keywords: str = ""
 
 
 class Section(NamedTuple):
     title: str
     headings: tuple[str, ...]
     parts: Sequence[Part]
+
+
+def related(title: str, objects: Iterable[Need]) -> Section:
+    """The store fills in the verdict of each, and leaves out those that have none."""
+    parts = [Part(None, (), each) for each in dict.fromkeys(objects)]
+    return Section(title, ("Object", "Reason", "Detail"), parts)
 
 
 class Command(NamedTuple):
@@ -35,6 +46,18 @@ class Command(NamedTuple):
 
 def kubectl(purpose: str, *words: str, namespace: str = "") -> Command:
     return Command(purpose, ("kubectl", *words, *(("-n", namespace) if namespace else ())))
+
+
+def accepting(subject: Object, resource: str, reason: str, remark: str = "") -> Command:
+    """Adds the reason to those that the object's ignore annotation has already."""
+    earlier = (subject.metadata.annotations or {}).get(IGNORE_ANNOTATION, "").split(",")
+    reasons = ",".join(dict.fromkeys(filter(None, (*map(str.strip, earlier), reason))))
+    return kubectl(
+        f"If this is intended, accept it{remark}",
+        *("annotate", "--overwrite", f"{resource}/{subject.metadata.name}"),
+        f"{IGNORE_ANNOTATION}={reasons}",
+        namespace=subject.metadata.namespace,
+    )
 
 
 class Explanation(NamedTuple):

@@ -61,6 +61,10 @@ class Need(NamedTuple):
     # Whether this one is only a step of the other, whose alert it then makes no worse.
     as_step: bool = False
 
+    @classmethod
+    def of(cls, subject: Object, group: str) -> "Need":
+        return cls(subject.kind, group, subject.metadata.namespace, subject.metadata.name)
+
 
 class Outage(NamedTuple):
     """A fault of an operator, under which its objects' statuses cannot be believed."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from exporter.model import Command, Object, Outage, Problem, State, Verdict, kubectl
+from exporter.model import Object, Outage, Problem, State, Verdict
 from exporter.model.health import Health
 from exporter.model.shapes import rfc3339
 from exporter.store.causes import Cause
@@ -55,9 +55,8 @@ class JudgedObject(NamedTuple):
         return "/".join(filter(None, (self.namespace, self.name)))
 
     @property
-    def command(self) -> Command:
-        name, place = f"{self.resource}/{self.name}", ["-n", self.namespace] * bool(self.namespace)
-        return kubectl("See the whole object", "get", name, *place, "-o", "yaml")
+    def key(self) -> tuple[str, str, str, str]:
+        return self.api_kind, self.group, self.namespace, self.name
 
     @property
     def needs_attention(self) -> bool:

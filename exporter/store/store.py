@@ -3,12 +3,13 @@
 import threading
 import time
 from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from exporter.exposition.blocks import Block, compress
 from exporter.exposition.lines import header, render_many
 from exporter.model import (
+    Command,
     DryRun,
     DryRunPlan,
     Explanation,
@@ -19,13 +20,16 @@ from exporter.model import (
     Settings,
     Summary,
     System,
+    kubectl,
 )
 from exporter.model.discovery import ServedResources
 from exporter.model.families import COMMON_FAMILIES, PROBLEM
 from exporter.model.resources import Demand, Reference, Stream
+from exporter.model.settings import CONTEXT, KUBECONFIG
 from exporter.model.system import UnmetKinds
 from exporter.store.answer import Answer, JudgedObject
 from exporter.store.causes import Causes, Standing
+from exporter.store.explaining import for_cluster, with_verdicts
 from exporter.store.feed import Feed
 from exporter.store.history import Change, History, Transition, Unlogged
 from exporter.store.judging import as_exported
@@ -36,6 +40,10 @@ from exporter.store.table import Key
 @cache
 def _header_block(family: Family) -> Block:
     return compress(header(family))
+
+
+def _find(stores: list[SystemStore], key: Key) -> Standing | None:
+    return next(filter(None, (store.standing(key) for store in stores)), None)
 
 
 class Store:
@@ -187,12 +195,19 @@ class Store:
         """The object's parts and the commands to run next, of which the last shows it whole."""
         system = self.system_named(row.system)
         with self._lock:
-            self._refreshed()
+            stores = self._refreshed()
             own = self._stores[system].consult(
                 system.troubleshooting.explain, row.subject, row.verdict
             )
-        sections, commands = own or Explanation()
-        return Explanation([each for each in sections if each.parts], [*commands, row.command])
+            sections, commands = own or Explanation()
+            sections = [with_verdicts(each, partial(_find, stores)) for each in sections]
+        commands = [*map(self._for_cluster, commands), self.command(row)]
+        return Explanation([each for each in sections if each.parts], commands)
+
+    def command(self, row: JudgedObject) -> Command:
+        """The one that shows the object whole."""
+        name, place = f"{row.resource}/{row.name}", ["-n", row.namespace] * bool(row.namespace)
+        return self._for_cluster(kubectl("See the whole object", "get", name, *place, "-o", "yaml"))
 
     def overviews(self) -> dict[System, Section]:
         with self._lock:
@@ -239,13 +254,13 @@ class Store:
         with self._lock:
             return self._stores[self.system_named(row.system)].changes(key)
 
-    def _causes(self, stores: list[SystemStore]) -> Causes:
-        def find(key: Key) -> Standing | None:
-            return next(filter(None, (store.standing(key) for store in stores)), None)
+    def _for_cluster(self, command: Command) -> Command:
+        return for_cluster(command, self.settings[KUBECONFIG], self.settings[CONTEXT])
 
+    def _causes(self, stores: list[SystemStore]) -> Causes:
         if not self._cached_causes or self._cached_causes[0] != self.revision:
             needing = dict(each for store in stores for each in store.needing())
-            self._cached_causes = self.revision, Causes(needing, find)
+            self._cached_causes = self.revision, Causes(needing, partial(_find, stores))
         return self._cached_causes[1]
 
     def _problems(self, stores: list[SystemStore]) -> list[Problem]:

@@ -106,7 +106,7 @@ class Routes:
         # Links are relative, so that the pages work under any prefix of a proxy.
         root = "../" * (path.count("/") - 1) or "./"
         shared = {"root": root, "health": health, "demo": self._demo, "now": self._store.now}
-        shared["runbook_of"] = self._store.runbook
+        shared |= {"runbook_of": self._store.runbook, "command_of": self._store.command}
         return _ok("text/html", render(template, **shared, **given))
 
     def _objects(self, health: Health, chosen: Filter) -> Response:

@@ -27,6 +27,7 @@ from tests.support import REPLICAS, dump_index, edit, recording, watch_of
 from tests.tables import admission, controllers, kanister, kudo, mco, seldon
 from tests.tables import gatekeeper as gk
 from tests.tables import gatekeeper_links as links
+from tests.tables import mco_configs as configs
 from tools.setup import ROOT
 from tools.setup.programs import program
 
@@ -209,6 +210,8 @@ FIRINGS = [
            "MachineConfigPool w is degraded (NodeDegraded): 2 of 4 machines are updated, 1 degraded."),
     Firing("MachineConfigPoolStalled", "warning", 180, [mco.HALF], POOL,
            "MachineConfigPool w has stopped advancing (Updating): 2 of 4 machines are updated, 0 degraded."),
+    Firing("MachineConfigNotInEffect", "warning", 15, [configs.REJECTED, configs.edited(4000), configs.pool(4), *configs.RENDERED],
+           {"kind": "KubeletConfig", "name": "bad"}, "KubeletConfig bad is not in effect (Rejected): 0 of 4 nodes have it. It is the cause of 1 more."),
     Firing("MachineConfigOperatorDegraded", "warning", 30, [mco.operator(make.condition("Degraded")), mco.FULL],
            OPERATOR, "ClusterOperator machine-config is not converged (Degraded)."),
     Firing("MachineConfigOperatorDegraded", "warning", 150, [mco.operator(make.condition("Progressing")), mco.FULL],
@@ -265,9 +268,24 @@ def dashboard_of(firing):
     return own[0] if own else firing.labels.get("system", "overview")
 
 
+def reason_in_words(firing):
+    """That of the object which the alert names, as its scrape has it."""
+    about = {("kind", firing.labels["kind"]), ("name", firing.labels["name"])}
+    (labels,) = [k[1] for k in fault_of(firing) if k[0] == "convergence_state" and about <= k[1]]
+    return " ".join(re.findall("[A-Z][a-z]*", dict(labels)["reason"])).lower()
+
+
+def fault_of(firing):
+    fault = firing.scraped
+    if isinstance(fault, dict):
+        return fault
+    return served(fault) if isinstance(fault, list) else served([], fault)
+
+
 def expected(firing, minute, clusters):
     labels = {"severity": firing.severity, **firing.labels}.items()
     (rule,) = [r for r in ALERTS if r["alert"] == firing.alert and r["labels"].items() <= labels]
+    reason = {"reason": reason_in_words(firing)} if "reason" in rule["annotations"] else {}
     alerts = [
         {
             "exp_labels": {"cluster": cluster, "severity": firing.severity, **firing.labels},
@@ -276,6 +294,7 @@ def expected(firing, minute, clusters):
                 "description": firing.description.format(cluster=cluster),
                 "runbook_url": f"docs/runbooks.md#{firing.alert.lower()}",
                 "dashboard_url": f"/d/convergence-{dashboard_of(firing)}?var-cluster={cluster}",
+                **reason,
             },
         }
         for cluster in clusters
@@ -285,9 +304,7 @@ def expected(firing, minute, clusters):
 
 @pytest.mark.parametrize("firing", FIRINGS, ids=str)
 def test_alert(firing, tmp_path):
-    well, fault = served([]), firing.scraped
-    if not isinstance(fault, dict):
-        fault = served(fault) if isinstance(fault, list) else served([], fault)
+    well, fault = served([]), fault_of(firing)
     due = CALM + firing.delay
     inputs = timeline((due + 2, well), cluster="unharmed")
     for cluster in ("east", "west"):

@@ -34,7 +34,6 @@ DELETED = {
         frozenset({("gatekeeper_pod", "webhook-c")}),
     ): 1
 }
-DEGRADED_POOL = edit(mco.HALF, {"status.degradedMachineCount": 1})
 DOWN, MISSING = "ConvergenceControllerDown", "ConvergenceControllerMissing"
 
 
@@ -80,8 +79,6 @@ STORIES = {
     "Gatekeeper audits again": (DOWN, "GatekeeperAuditStale", 19,
         [audited(-7200), *gk.FLEET, gatekeeper(0)], [audited(1200), *gk.FLEET, gatekeeper(1)]),
     "the watch is back": ("ConvergenceWatchDown", "ConvergenceStatusUnknown", 9, served([gk.HELD, *gk.HOOKS, gk.TEMPLATE], PODS_DOWN), WELL),
-    "the pool heals": ("MachineConfigPoolDegraded", "MachineConfigOperatorDegraded", 34,
-        [DEGRADED_POOL, mco.operator(make.condition("Degraded"))], [mco.FULL, mco.operator()]),
     "the node finishes": ("MachineConfigNodeStuck", "MachineConfigPoolStalled", 185, [mco.moving(), mco.HALF], [mco.SETTLED, mco.FULL]),
     "the MCO finishes a node": (DOWN, "MachineConfigNodeStuck", 65, [mco.moving(), machine_config(0)], [mco.SETTLED, machine_config(1)]),
     "the MCO advances a pool": (DOWN, "MachineConfigPoolStalled", 185, [mco.HALF, machine_config(0)],

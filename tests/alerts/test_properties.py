@@ -50,6 +50,17 @@ AUDITED = edit(gk.HELD, {"status.auditTimestamp": make.timestamp(DAY)})
 WELL = [AUDITED, gk.MUTATOR, *gk.FLEET, seldon.WELL, seldon.ONLY_A, mco.SETTLED, mco.FULL]
 SHORT = [edit(gk.SHORT, {"status.auditTimestamp": make.timestamp(DAY)}), *gk.FLEET]
 NO_OPERATOR = replace(HEALTHY, watches=[watch_of("seldon", "deployments", up=False)])
+CASE = {
+    each.folder.name.removeprefix("mco-"): each.items
+    for each in REPORTED
+    if each.system == "mco" and each.file.suffix == ".json"
+}
+DEGRADED_NODE = [
+    mco.moving(make.condition("NodeDegraded")),
+    edit(make.pool("worker", 1, 2, "new", "chrony"), {"status.degradedMachineCount": 1}),
+    make.machine_config("chrony", "worker", 0),
+    mco.operator(make.condition("Degraded")),
+]
 FAULTS_OF_NO_OBJECT = (
     "status-pod-down|deleted-still-denies|bound.*, webhook|webhook-absent|param-not-checked|"
     "discovery-failed"
@@ -73,7 +84,10 @@ def is_excused(row):
     never_written = row.verdict.reason == "NotReported" or (
         (row.kind, row.verdict.reason) == ("MachineConfiguration", "NoStatus")
     )
-    return not row.needs_attention or row.ignored or row.verdict.reason == "Paused" or never_written
+    # It waits for the clock, which stands still in a story.
+    is_fresh = row.kind == "MachineConfig" and row.verdict.reason == "NotRendered" and not row.cause
+    is_waiting = is_fresh or row.verdict.reason == "Paused"
+    return not row.needs_attention or row.ignored or is_waiting or never_written
 
 
 def is_folded(row, series):
@@ -268,6 +282,15 @@ def test_one_cause_is_one_alert_and_an_accepted_finding_is_none(tmp_path):
             ),
             "SeldonServerNotReady",
         ),
+        "a config that breaks rendering": (
+            served(CASE["render-culprit-named"]),
+            "MachineConfigNotInEffect",
+        ),
+        "a rejected KubeletConfig": (
+            served(CASE["kubelet-edit-rejected"]),
+            "MachineConfigNotInEffect",
+        ),
+        "a degraded node": (served(DEGRADED_NODE), "MachineConfigNodeDegraded"),
         "dead Envoy": (served([controllers.ENVOY_DOWN, seldon.WELL]), "SeldonEnvoyDown"),
         "a check cannot run": (served(unchecked, NO_OPERATOR), "ConvergenceWatchDown"),
         "remote-cluster mode": (served(unreported), "ConvergenceStatusUnknown"),

@@ -65,7 +65,7 @@ def config(user=None, cluster=None, **more):
         ("check -o prometheus --problems", "prints a whole scrape"),
         ("check -f - -m -", "only once"),
         ("check -m /nonexistent/policies", "/nonexistent/policies: No such file"),
-        ("serve --skip nodes", "--skip 'nodes' is none of clusteroperators, controllers,"),
+        ("serve --skip nodes", "--skip 'nodes' is none of clusteroperators, contain"),
         ("serve --kind a/b", "is not a kind such as"),
         ("serve --kind secrets", "Secrets are refused"),
         ("check Secret/password", "Secrets are refused"),

@@ -10,6 +10,7 @@ from tests.tables import (
     kanister,
     kudo,
     mco,
+    mco_configs,
     seldon,
 )
 
@@ -19,7 +20,7 @@ TABLES = {
     "seldon": seldon.CASES,
     "kudo": kudo.CASES,
     "kanister": kanister.CASES,
-    "mco": mco.CASES,
+    "mco": mco.CASES + mco_configs.CASES,
     "custom": custom.CASES,
     "core": core.CASES,
     "controllers": controllers.CASES,

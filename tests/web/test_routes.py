@@ -36,6 +36,7 @@ def demo():
             "state=failed",
             {
                 "ca",
+                "60-audit-rules",
                 "payments-registry",
                 "backup-orders-4",
                 "replica-limits-everywhere",

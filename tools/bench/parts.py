@@ -12,6 +12,7 @@ from tools.bench.any_kind import custom
 from tools.bench.catalog import catalog
 from tools.bench.gate import gate
 from tools.bench.growth import growth
+from tools.bench.machine_configs import configs
 from tools.bench.population import Population
 from tools.bench.prometheus import panels, rules
 from tools.bench.subjects import PAUSE_SECONDS, ROUNDS, Costs, Subject, count_series, measure
@@ -141,6 +142,7 @@ PARTS = {
         history,
         custom,
         catalog,
+        configs,
         growth,
         gate,
         rules,

@@ -84,7 +84,10 @@ CRDS: dict[str, list[Json]] = {
     "mco": [
         crd(_MCO, "v1 v1alpha1", "MachineConfigNode"),
         crd(_MCO, "v1", "MachineConfigPool"),
-        crd(_MCO, "v1", "MachineConfig"),
+        *(
+            crd(_MCO, "v1", kind)
+            for kind in ("MachineConfig", "KubeletConfig", "ContainerRuntimeConfig")
+        ),
         crd("config.openshift.io", "v1", "ClusterOperator"),
         crd("operator.openshift.io", "v1", "MachineConfiguration"),
     ],

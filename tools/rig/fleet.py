@@ -107,11 +107,11 @@ def _nodes(broken: bool) -> list[Json]:
     names = [f"ip-10-0-{100 + n}-27.eu-west-1.compute.internal" for n in range(40)]
     updated = 33 if broken else 40
     nodes = [make.node(name, _NEW, _NEW, condition("Updated")) for name in names[:updated]]
-    pool = make.pool("worker", updated, 40, _NEW)
+    pool = make.pool("worker", updated, 40, _NEW, "50-worker-chrony")
     if broken:
         begun = (condition("Updated", False), condition("UpdatePrepared"))
         nodes.append(make.node(names[33], _OLD, _NEW, *begun, condition("Drained", "Unknown")))
         nodes.append(make.node(names[34], _OLD, _NEW, *begun, condition("NodeDegraded")))
         nodes += [make.node(name, _OLD, _OLD, condition("Updated")) for name in names[35:]]
         pool["status"]["degradedMachineCount"] = 1
-    return [*nodes, pool]
+    return [*nodes, pool, make.machine_config("50-worker-chrony", "worker", _DAY)]

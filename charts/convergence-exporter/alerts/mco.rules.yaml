@@ -46,6 +46,10 @@ groups:
             {{ $labels.kind }} {{ $labels.name }} is degraded
             {{- range query (printf "group by (step) (convergence_mco_node_step{%s})" $it) }} at step {{ .Labels.step }}{{ else }} with no step under way{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#machineconfignodedegraded
           dashboard_url: /d/convergence-mco{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -81,6 +85,10 @@ groups:
             {{ $labels.kind }} {{ $labels.name }} has stayed at {{ $value | humanizePercentage }} of its update,
             {{- range query (printf "group by (step) (convergence_mco_node_step{%s})" $it) }} at step {{ .Labels.step }}{{ else }} with no step under way{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#machineconfignodestuck
           dashboard_url: /d/convergence-mco{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -101,6 +109,10 @@ groups:
             {{- range query (printf "min(convergence_mco_pool_updated_machines{%s})" $it) }}: {{ .Value }}{{ end }}
             {{- range query (printf "max(convergence_mco_pool_machines{%s})" $it) }} of {{ .Value }} machines are updated{{ end }}
             {{- range query (printf "max(convergence_mco_pool_degraded_machines{%s})" $it) }}, {{ .Value }} degraded{{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#machineconfigpooldegraded
           dashboard_url: /d/convergence-mco{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -139,7 +151,35 @@ groups:
             {{- range query (printf "min(convergence_mco_pool_updated_machines{%s})" $it) }}: {{ .Value }}{{ end }}
             {{- range query (printf "max(convergence_mco_pool_machines{%s})" $it) }} of {{ .Value }} machines are updated{{ end }}
             {{- range query (printf "max(convergence_mco_pool_degraded_machines{%s})" $it) }}, {{ .Value }} degraded{{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#machineconfigpoolstalled
+          dashboard_url: /d/convergence-mco{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
+
+      # A config that only waits for its pool is left to that pool's alerts.
+      - alert: MachineConfigNotInEffect
+        expr: |
+          convergence:mco_unconverged:progress
+          and on (cluster, kind, namespace, exported_namespace, name) max_over_time(convergence_state{system="mco", kind!~"Deployment|StatefulSet|DaemonSet", kind=~"MachineConfig|KubeletConfig|ContainerRuntimeConfig", reason=~"NoPool|RenderFailed|Rejected|NotDelivered|Overridden|NotObserved"}[4m])
+        # A config and the pool or label that it needs are often applied some minutes apart.
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A declared machine config does not reach its nodes.
+          description: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{ $labels.kind }} {{ $labels.name }} is not in effect
+            {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}
+            {{- range query (printf "min(convergence_mco_config_updated_nodes{%s})" $it) }}: {{ .Value }}{{ end }}
+            {{- range query (printf "max(convergence_mco_config_nodes{%s})" $it) }} of {{ .Value }} nodes have it{{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
+          runbook_url: docs/runbooks.md#machineconfignotineffect
           dashboard_url: /d/convergence-mco{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
       # An upgrade shows no progress here, so it counts as stuck after two hours unless a pool is
@@ -159,7 +199,7 @@ groups:
             )
             unless on (cluster, kind, namespace, exported_namespace, name) ALERTS{alertstate="firing", alertname=~"ConvergenceStatusUnknown"}
           )
-        # It fires after MachineConfigPoolDegraded, which names the cause if it is a pool.
+        # The operator retries a task that fails.
         for: 30m
         labels:
           severity: warning
@@ -169,6 +209,10 @@ groups:
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }} {{ $labels.name }} is not converged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#machineconfigoperatordegraded
           dashboard_url: /d/convergence-mco{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -187,5 +231,9 @@ groups:
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }} {{ $labels.name }} is not converged
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#machineconfigurationdegraded
           dashboard_url: /d/convergence-mco{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}

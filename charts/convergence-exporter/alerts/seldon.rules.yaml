@@ -48,6 +48,9 @@ groups:
             {{- range query (printf "max(convergence_seldon_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#seldonmodelpartiallyavailable
           dashboard_url: /d/convergence-seldon{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -68,6 +71,9 @@ groups:
             {{- range query (printf "max(convergence_seldon_desired_replicas{%s})" $it) }} of {{ .Value }}{{ end }} replicas available
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#seldonmodelunavailable
           dashboard_url: /d/convergence-seldon{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -88,6 +94,9 @@ groups:
             {{- range query (printf "max(convergence_seldon_desired_replicas{%s})" $it) }} with its {{ .Value }} desired replicas{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#seldonservernotready
           dashboard_url: /d/convergence-seldon{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -125,6 +134,9 @@ groups:
             {{- range query (printf "max(convergence_seldon_desired_replicas{%s})" $it) }} with its {{ .Value }} desired replicas{{ end }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#seldonservernotready
           dashboard_url: /d/convergence-seldon{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -159,6 +171,10 @@ groups:
             {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} is {{ $value | humanizePercentage }} available
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "min by (member) (convergence_seldon_member_progress_ratio{%s}) < 1" $it) | sortByLabel "member" }} {{ .Labels.member }} is at {{ .Value | humanizePercentage }}.{{ end }}
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#seldonpipelinedegraded
           dashboard_url: /d/convergence-seldon{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -177,6 +193,10 @@ groups:
             {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} is {{ $value | humanizePercentage }} available
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
             {{- range query (printf "min by (member) (convergence_seldon_member_progress_ratio{%s}) < 1" $it) | sortByLabel "member" }} {{ .Labels.member }} is at {{ .Value | humanizePercentage }}.{{ end }}
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#seldonpipelinedegraded
           dashboard_url: /d/convergence-seldon{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
 
@@ -211,5 +231,9 @@ groups:
             {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
             {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }} is not converged and has stayed at {{ $value | humanizePercentage }}
             {{- range query (printf "group by (reason) (convergence_state{%s})" $it) }} ({{ .Labels.reason }}){{ end }}.
+            {{- range query (printf "sum(max by (state) (convergence_dependants{%s}))" $it) }} It is the cause of {{ .Value }} more.{{ end }}
+          reason: >-
+            {{ $it := printf "cluster=%q,kind=%q,namespace=%q,exported_namespace=%q,name=%q" (or $labels.cluster "") (or $labels.kind "") (or $labels.namespace "") (or $labels.exported_namespace "") (or $labels.name "") -}}
+            {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#seldonrolloutstuck
           dashboard_url: /d/convergence-seldon{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}

@@ -14,6 +14,9 @@ from exporter.model import (
     View,
     judges,
 )
+from exporter.model.settings import IS_GATE
+from exporter.systems.mco.causes import config_needs, operator_needs, pool_needs
+from exporter.systems.mco.configs import decide_config
 from exporter.systems.mco.nodes import decide_node, step_in_progress
 from exporter.systems.mco.operator import decide_configuration, decide_operator
 from exporter.systems.mco.pools import decide_pool
@@ -24,10 +27,13 @@ from exporter.systems.mco.resources import (
     NAMESPACE,
     NODES,
     POOLS,
+    SETTINGS_CONFIGS,
     ClusterOperator,
     Configuration,
+    MachineConfig,
     Node,
     Pool,
+    SettingsConfig,
 )
 from exporter.systems.mco.troubleshooting import TROUBLESHOOTING
 
@@ -46,6 +52,11 @@ MACHINES = (
 )
 POOL_INFO = Family("mco_pool_info", "1, with the pool's target config.", ("target_config",))
 PAUSED = Family("mco_pool_paused", "Whether the pool is paused.")
+CONFIG_NODES = Family("mco_config_nodes", "Nodes in the pools that a declared config is meant for.")
+CONFIG_UPDATED = Family("mco_config_updated_nodes", "Those of them that have it as it is declared.")
+DECLARED_KINDS = "|".join(("MachineConfig", *SETTINGS_CONFIGS))
+# A config's other reasons come from a pool or a rejected config, whose alert covers them.
+OWN_FAULTS = "NoPool|RenderFailed|Rejected|NotDelivered|Overridden|NotObserved"
 
 
 def judge_node(node: Node, view: View) -> Judgement:
@@ -61,7 +72,27 @@ def judge_node(node: Node, view: View) -> Judgement:
 def judge_pool(pool: Pool, view: View) -> Judgement:
     counts = [family(count) for family, count in zip(MACHINES, pool.status.counts, strict=True)]
     samples = [*counts, PAUSED(pool.spec.paused), POOL_INFO(1, pool.spec.configuration.name)]
-    return Judgement(decide_pool(pool, view), samples)
+    verdict = decide_pool(pool, view)
+    return Judgement(verdict, samples, needs=tuple(pool_needs(pool, verdict.reason, view)))
+
+
+def judge_config(config: MachineConfig | SettingsConfig, view: View) -> Judgement | None:
+    if isinstance(config, MachineConfig) and config.is_generated:
+        return None
+    delivery = decide_config(config, view)
+    verdict, reaches = delivery
+    samples = (
+        CONFIG_NODES(None if reaches is None else sum(each.nodes for each in reaches)),
+        CONFIG_UPDATED(None if reaches is None else sum(each.having for each in reaches)),
+    )
+    is_idle = verdict.reason == "NoNodes" and view.settings[IS_GATE]
+    return Judgement(
+        verdict,
+        samples,
+        final=verdict.reason in ("RenderFailed", "Rejected", "Overridden"),
+        warning=f"no node has {config.kind}/{config.metadata.name}: {verdict.detail}" * is_idle,
+        needs=tuple(config_needs(delivery, view)),
+    )
 
 
 def judge_configuration(configuration: Configuration, view: View) -> Judgement:
@@ -69,7 +100,8 @@ def judge_configuration(configuration: Configuration, view: View) -> Judgement:
 
 
 def judge_operator(operator: ClusterOperator, view: View) -> Judgement:
-    return Judgement(decide_operator(operator))
+    verdict = decide_operator(operator)
+    return Judgement(verdict, needs=operator_needs(verdict.reason, view))
 
 
 # Only one of its workloads carries a label, so by default they are taken by name.
@@ -79,8 +111,8 @@ _READS = Reads(
     judged=judges(NODES, judge_node)
     | judges(POOLS, judge_pool)
     | judges(CONFIGURATIONS, judge_configuration)
-    | judges(CLUSTER_OPERATORS, judge_operator),
-    supporting=(MACHINE_CONFIGS,),
+    | judges(CLUSTER_OPERATORS, judge_operator)
+    | dict.fromkeys((MACHINE_CONFIGS, *SETTINGS_CONFIGS.values()), judge_config),
     options=(CONTROLLER_SELECTOR,),
 )
 _REASONS = Reasons(
@@ -89,6 +121,7 @@ _REASONS = Reasons(
         ("MachineConfigNode/.*", "MachineConfigNodeDegraded"),
         ("MachineConfigPool/progressing/.*", "MachineConfigPoolStalled"),
         ("MachineConfigPool/.*", "MachineConfigPoolDegraded"),
+        (f"({DECLARED_KINDS})/.*", "MachineConfigNotInEffect"),
         ("ClusterOperator/.*", "MachineConfigOperatorDegraded"),
         (".*", "MachineConfigurationDegraded"),
     )
@@ -98,7 +131,7 @@ SYSTEM = with_controllers(
         name="mco",
         title="Machine Config Operator",
         reads=_READS,
-        families=(NODE_INFO, NODE_STEP, *MACHINES, PAUSED, POOL_INFO),
+        families=(NODE_INFO, NODE_STEP, *MACHINES, PAUSED, POOL_INFO, CONFIG_NODES, CONFIG_UPDATED),
         reasons=_REASONS,
         troubleshooting=TROUBLESHOOTING,
     ),

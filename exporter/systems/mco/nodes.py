@@ -53,7 +53,7 @@ def decide_node(node: Node, view: View) -> Verdict:
     if broken := status.condition("NodeDegraded", "True"):
         verdict = degraded if current else failed
         return verdict("NodeDegraded", quoting(place, broken.message), progress)
-    if errors := [condition.message for condition in status.conditions if _is_failing(condition)]:
+    if errors := [condition.message for condition in status.conditions if is_failing(condition)]:
         return degraded("StepFailing", quoting(place, *errors), progress)
     if errors := _pinning_errors(status):
         return degraded(
@@ -102,7 +102,7 @@ def _phases_done(status: NodeStatus) -> int:
     return sum(any(status.condition(name, "True") for name in names) for names, _ in _PHASES[:-1])
 
 
-def _is_failing(condition: Condition) -> bool:
+def is_failing(condition: Condition) -> bool:
     """Unknown means under way or failing, and only the message tells which."""
     if condition.status == "Unknown":
         return condition.message.lower().startswith(("error", "failed", "update failed"))

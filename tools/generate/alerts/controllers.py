@@ -22,7 +22,6 @@ from tools.generate.alerts.promql import (
 )
 from tools.generate.alerts.rules import Alert, Rule
 from tools.generate.alerts.templates import (
-    FOLDED,
     OBJECT_NAME,
     REASON,
     about_object,
@@ -56,7 +55,7 @@ def _down(workloads: Unconverged) -> list[Alert]:
         delay="15m",
         why="Most operators have one pod, so every node drain leaves none for some minutes.",
         summary="An operator is down, so its objects' statuses are frozen.",
-        description=about_object(*_REPLICAS) + ".\n" + FOLDED,
+        description=about_object(*_REPLICAS) + ".",
     )
     return [
         alert,

@@ -4,7 +4,7 @@ from exporter.systems.kudo import DRIFTED, NOT_READY
 from exporter.systems.kudo.webhook import MISSING
 from tools.generate.alerts.promql import Unconverged, problems, unless_firing
 from tools.generate.alerts.rules import Alert, Rule
-from tools.generate.alerts.templates import FOLDED, OBJECT_NAME, PERCENT, REASON, about_object, each
+from tools.generate.alerts.templates import OBJECT_NAME, PERCENT, REASON, about_object, each
 
 _UNCONVERGED = Unconverged("kudo")
 _PLAN = each(
@@ -37,7 +37,6 @@ RULES: list[Rule] = [
                 sort_by="plan",
             ),
             _UNFINISHED_STEPS,
-            FOLDED,
         ),
     ),
     Alert(
@@ -58,7 +57,7 @@ RULES: list[Rule] = [
         delay="15m",
         why="KUDO repairs nothing. This is time for whoever changed it to finish.",
         summary="What a KUDO Instance runs is not what it declares.",
-        description=about_object(f"{OBJECT_NAME} is not what it declares", f"{REASON}.", FOLDED),
+        description=about_object(f"{OBJECT_NAME} is not what it declares", f"{REASON}."),
     ),
     Alert(
         name="KudoWebhookMissing",

@@ -1,5 +1,6 @@
 """Alerts for the Machine Config Operator."""
 
+from exporter.systems.mco import DECLARED_KINDS, OWN_FAULTS
 from tools.generate.alerts.promql import Unconverged, clauses, nested, recently, unless_firing
 from tools.generate.alerts.rules import Alert, Rule
 from tools.generate.alerts.templates import (
@@ -82,6 +83,21 @@ RULES: list[Rule] = [
         _POOLS,
     ),
     Alert(
+        name="MachineConfigNotInEffect",
+        severity="warning",
+        comment="A config that only waits for its pool is left to that pool's alerts.",
+        expr=_UNCONVERGED.having(f'kind=~"{DECLARED_KINDS}"', f'reason=~"{OWN_FAULTS}"'),
+        delay="15m",
+        why="A config and the pool or label that it needs are often applied some minutes apart.",
+        summary="A declared machine config does not reach its nodes.",
+        description=about_object(
+            f"{CLUSTER_SCOPED_NAME} is not in effect",
+            REASON,
+            value("min", "mco_config_updated_nodes", ": #"),
+            value("max", "mco_config_nodes", " of # nodes have it") + ".",
+        ),
+    ),
+    Alert(
         name="MachineConfigOperatorDegraded",
         severity="warning",
         comment="An upgrade shows no progress here, so it counts as stuck after two hours unless a "
@@ -97,7 +113,7 @@ RULES: list[Rule] = [
             ),
         ),
         delay="30m",
-        why="It fires after MachineConfigPoolDegraded, which names the cause if it is a pool.",
+        why="The operator retries a task that fails.",
         summary="The machine-config ClusterOperator is degraded, unavailable or stuck.",
         description=about_object(f"{CLUSTER_SCOPED_NAME} is not converged", f"{REASON}."),
     ),

@@ -19,7 +19,7 @@ from tools.generate.alerts.promql import (
     unless_firing,
 )
 from tools.generate.alerts.rules import Alert, Record, Rule
-from tools.generate.alerts.templates import ANY_OBJECT_NAME, FOLDED, REASON, about_object
+from tools.generate.alerts.templates import ANY_OBJECT_NAME, REASON, about_object
 
 _NAME = "ConvergenceObjectNotConverged"
 _WITH_OWN_ALERTS = "|".join(name for name in SYSTEMS if name != "custom")
@@ -35,7 +35,7 @@ _FAILING_MINUTES = 15
 _SUSPENDED = recently(series("suspended"))
 _NORMAL = series("normal_duration_seconds")
 _SUMMARY = "An object is not in effect."
-_DESCRIPTION = about_object(f"{ANY_OBJECT_NAME} is not converged", f"{REASON}.", FOLDED)
+_DESCRIPTION = about_object(f"{ANY_OBJECT_NAME} is not converged", f"{REASON}.")
 
 
 def _join(operator: str, other: str) -> str:

@@ -12,9 +12,8 @@ from dataclasses import replace
 from exporter.kube import controllers
 from exporter.model.reasons import NOT_CHECKED
 from tools.generate.alerts.rules import Alert, Record, Rule
+from tools.generate.alerts.templates import OBJECT
 
-# Where labels are not honoured, as on OpenShift, an object's namespace is `exported_namespace`.
-OBJECT = "cluster, kind, namespace, exported_namespace, name"
 SYSTEM_OBJECT = f"{OBJECT}, system"
 PROBLEM = "cluster, system, reason, namespace, exported_namespace, subject"
 UNCONVERGED_SINCE = "convergence:unconverged:since"

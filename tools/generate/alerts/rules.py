@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from tools.generate.alerts.templates import FOLDED, REASON_IN_WORDS, about_object
+
 _COMMENT_WIDTH = 92
 _SYSTEMS_DASHBOARD = '{{ or $labels.system "overview" }}'
 _CLUSTER_VARIABLE = "{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}"
@@ -46,9 +48,18 @@ class Alert:
             *(f"    {name}: {value}" for name, value in self.labels),
             "  annotations:",
             f"    summary: {self.summary}",
-            *(f"  {line}" for line in _block("description: >-", self.description)),
+            *(f"  {line}" for line in self._texts()),
             f"    runbook_url: docs/runbooks.md#{self.name.lower()}",
             f"    dashboard_url: /d/convergence-{dashboard}{_CLUSTER_VARIABLE}",
+        ]
+
+    def _texts(self) -> list[str]:
+        """An alert about an object also gives what is folded under it, and its reason in words."""
+        if not self.description.startswith(about_object()):
+            return _block("description: >-", self.description)
+        return [
+            *_block("description: >-", f"{self.description}\n{FOLDED}"),
+            *_block("reason: >-", about_object(REASON_IN_WORDS)),
         ]
 
 

@@ -6,7 +6,6 @@ from tools.generate.alerts.controllers import CONTROLLERS, IS_PROXY
 from tools.generate.alerts.promql import Unconverged, clauses, firing, same_object, unless_firing
 from tools.generate.alerts.rules import Alert, Rule
 from tools.generate.alerts.templates import (
-    FOLDED,
     OBJECT_NAME,
     PERCENT,
     REASON,
@@ -22,7 +21,6 @@ _REPLICAS = about_object(
     value("min", "seldon_available_replicas", " #", otherwise=" an unknown number"),
     value("max", "seldon_desired_replicas", " of #") + " replicas available",
     f"{REASON}.",
-    FOLDED,
 )
 _PIPELINE = Alert(
     name="SeldonPipelineDegraded",
@@ -53,7 +51,6 @@ _SERVER = Alert(
         f"{OBJECT_NAME} is not ready",
         value("max", "seldon_desired_replicas", " with its # desired replicas"),
         f"{REASON}.",
-        FOLDED,
     ),
 )
 

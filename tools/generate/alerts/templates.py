@@ -1,7 +1,7 @@
 """The pieces of Go template that descriptions share. In a query, `%s` stands for the object."""
 
-from tools.generate.alerts.promql import OBJECT
-
+# Where labels are not honoured, as on OpenShift, an object's namespace is `exported_namespace`.
+OBJECT = "cluster, kind, namespace, exported_namespace, name"
 ENFORCED_NAMESPACE = "convergence:enforced_namespace"
 
 NAMESPACE = "{{ or $labels.exported_namespace $labels.namespace }}"
@@ -57,3 +57,7 @@ FOLDED = each(
     "sum(max by (state) (convergence_dependants{%s}))", " It is the cause of {{ .Value }} more."
 )
 REASON = each("group by (reason) (convergence_state{%s})", " ({{ .Labels.reason }})")
+REASON_IN_WORDS = each(
+    "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))",
+    '{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}',
+)

@@ -19,7 +19,6 @@ from tools.generate.alerts.gatekeeper.series import (
 )
 from tools.generate.alerts.promql import (
     EXPORTER,
-    OBJECT,
     clauses,
     firing,
     latest,
@@ -31,7 +30,7 @@ from tools.generate.alerts.promql import (
     unless_ignored,
 )
 from tools.generate.alerts.rules import Alert
-from tools.generate.alerts.templates import each, matchers
+from tools.generate.alerts.templates import OBJECT, each, matchers
 
 _UNLESS_IGNORED = same_object("unless", latest(series("ignored")))
 _REPLICA = "cluster, gatekeeper_pod"

@@ -3,7 +3,6 @@
 from tools.generate.alerts.promql import (
     ALERTABLE,
     NO_WORKLOAD,
-    OBJECT,
     chosen_labels,
     clauses,
     latest,
@@ -15,6 +14,7 @@ from tools.generate.alerts.promql import (
     while_restarting,
 )
 from tools.generate.alerts.rules import Record
+from tools.generate.alerts.templates import OBJECT
 
 SYSTEM = 'system="gatekeeper"'
 UNCONVERGED = "convergence:gatekeeper_unconverged"

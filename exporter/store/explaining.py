@@ -1,0 +1,33 @@
+"""Completes what a system says of an object with what only the store knows of the others."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from exporter.model import Command, Part, Section, State
+from exporter.store.causes import Standing
+from exporter.store.table import Key
+
+_RANK = {state: rank for rank, state in enumerate(State)}
+
+
+def with_verdicts(section: Section, find: Callable[[Key], Standing | None]) -> Section:
+    """For one that `related` made: each object with its verdict, the worst first."""
+    if any(part.cells for part in section.parts):
+        return section
+    parts = sorted(_judged(section.parts, find), key=lambda part: _RANK[part.state or State.FAILED])
+    return section._replace(parts=parts)
+
+
+def _judged(parts: Sequence[Part], find: Callable[[Key], Standing | None]) -> Iterator[Part]:
+    for part in parts:
+        if found := part.about and find(part.about[:4]):
+            (_, kind, namespace, name), verdict = found[0], found[1].verdict
+            subject = f"{kind} {'/'.join(filter(None, (namespace, name)))}"
+            yield Part(verdict.state, (subject, verdict.reason, verdict.detail), part.about)
+
+
+def for_cluster(command: Command, kubeconfig: str, context: str) -> Command:
+    """Makes it act on the cluster that was read. KUDO's plugin takes no context."""
+    words = [*command.words, *[f"--kubeconfig={kubeconfig}"] * bool(kubeconfig)]
+    if context and command.words[1] == "kudo":
+        return Command(f"{command.purpose}, with {context} as the current context", (*words,))
+    return Command(command.purpose, (*words, *[f"--context={context}"] * bool(context)))
