@@ -12,11 +12,19 @@ route:
     - matchers: [severity="info"]
       receiver: nobody
 
+templates: [../alerts/notification.tmpl]
+
 receivers:
   - name: on-call
     webhook_configs:
       - url: http://127.0.0.1:5001/ # put your own pager here
         send_resolved: true
+    # Any receiver can use the templates. For plain text, take "convergence.text".
+    # slack_configs:
+    #   - api_url_file: slack-url.txt
+    #     title: '{{ template "convergence.title" . }}'
+    #     text: '{{ template "convergence.slack.text" . }}'
+    #     send_resolved: true
   - name: nobody
 
 inhibit_rules:

@@ -63,6 +63,7 @@ kanister:
   # Options of an action that do not make a run different work, such as a timestamp.
   ignoreOptions: []
 # Kubernetes labels to export in convergence_labels, and to put on the alerts about each object.
+# Where an object lacks one, its namespace's counts.
 objectLabels: []
 log:
   level: info

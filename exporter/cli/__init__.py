@@ -12,6 +12,7 @@ from exporter.check.errors import CheckError
 from exporter.cli import runtime
 from exporter.cli.check import check
 from exporter.cli.dump import dump
+from exporter.cli.report import report
 from exporter.cli.rules import rules
 from exporter.cli.serve import demo, serve
 from exporter.cluster.auth.errors import CredentialsError
@@ -19,6 +20,7 @@ from exporter.cluster.errors import ClusterError
 from exporter.dumps.errors import DumpError
 from exporter.model.settings import SettingsError
 from exporter.model.version import __version__
+from exporter.report.errors import ReportError
 from exporter.util.secrecy import without_url_secrets
 from exporter.util.text import printable
 from exporter.web import WebConfigError
@@ -28,7 +30,7 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[serve, check, dump, rules, demo],
+    commands=[serve, check, dump, report, rules, demo],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="convergence-exporter", message="%(prog)s %(version)s")
@@ -71,6 +73,7 @@ def run(arguments: Sequence[str]) -> int:
         DumpError,
         SettingsError,
         CheckError,
+        ReportError,
         WebConfigError,
     ) as error:
         _print_error(str(error))

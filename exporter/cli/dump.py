@@ -10,7 +10,7 @@ from exporter.model.system import KIND_NOT_SERVED
 
 
 @click.command(cls=GroupedCommand)
-@shared_flags(default_log_level="error", judging=False)
+@shared_flags(default_log_level="error")
 def dump(config: Config) -> int:
     """Write the fields that verdicts read, of the whole cluster, to standard output.
 

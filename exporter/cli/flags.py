@@ -19,12 +19,14 @@ T = TypeVar("T")
 _GIVEN_OPTIONS = "exporter.options"
 # By a flag's name up to its first dot. Each system's own flags make a group after these.
 _GROUPS = {
-    "Choosing objects": ("manifest", "selector", "ignore-path"),
+    "Choosing objects": ("manifest", "selector", "ignore-path", "match"),
+    "The range": ("since", "until", "step"),
     "Waiting": ("wait", "fail-fast"),
     "Output": ("output", "problems", "object-label"),
     "Serving": ("web",),
     "Where to read": (
         "file",
+        "prometheus",
         "kubeconfig",
         "context",
         "all-contexts",
@@ -102,18 +104,17 @@ def _system_flag(option: Option[Any]) -> Callable[[F], F]:
 
 
 def shared_flags(
-    default_log_level: str, *, judging: bool = True, many_contexts: bool = False
+    default_log_level: str, *, many_contexts: bool = False
 ) -> Callable[[Callable[Concatenate[Config, P], T]], Callable[..., T]]:
     """Add the shared flags to a command, which gets their values as its first argument.
 
-    Without `judging`, it takes only the flags that choose what to read. With
-    `many_contexts`, the command gets them as `contexts`.
+    With `many_contexts`, the command gets them as `contexts`.
     """
     object_label = flag(
         "--object-label",
         type=values.LABEL,
         multiple=True,
-        help="Export this Kubernetes label in convergence_labels; repeatable.",
+        help="Export this label of each object, or else of its namespace; repeatable.",
     )
     flags = [
         flag("--kubeconfig", metavar="FILE", help="Else as kubectl does, else in-cluster."),
@@ -141,7 +142,7 @@ def shared_flags(
             is_flag=True,
             help="Read every namespace, as it does unless -n is given.",
         ),
-        *([object_label] if judging else []),
+        object_label,
         flag("--log.level", type=click.Choice(logs.LEVELS, False), default=default_log_level),
         flag("--log.format", type=click.Choice(["text", "json"], False), default="text"),
     ]

@@ -53,7 +53,7 @@ def test(files: tuple[str, ...], rules: tuple[str, ...]) -> int:
     multiple=True,
     help="Read a saved file, folder, archive or - and no cluster; repeatable.",
 )
-@shared_flags(default_log_level="error", judging=False)
+@shared_flags(default_log_level="error")
 def explain(config: Config, name: str, file: tuple[str, ...]) -> int:
     """Show which row of its rule decided an object, and the values that the rule saw.
 

@@ -108,7 +108,8 @@ def in_depth(row: JudgedObject, store: Store, width: int | None) -> list[str]:
     if verdict.state is State.CONVERGED:
         lines += wrapped("Detail:  ", verdict.detail, width)
     if row.since:
-        lines.append(f"Since:   {rfc3339(row.since)} ({duration(store.now - row.since)} ago)")
+        word = "Began:" if row.since_is_start else "Since:"
+        lines.append(f"{word}   {rfc3339(row.since)} ({duration(store.now - row.since)} ago)")
     if row.labels:
         lines += wrapped("Labels:  ", " ".join(map("=".join, row.labels.items())), width)
     if verdict.state is not State.CONVERGED:

@@ -1,15 +1,20 @@
 """The kinds of value that flags take."""
 
 import re
+import time
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from typing import Any
 
 import click
 
 from exporter.kube.selectors import LABEL_KEY, Selector
+from exporter.model import seconds
 from exporter.systems import SYSTEMS
+from exporter.util.text import encodable
 
 _UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+_AGE_SECONDS = _UNIT_SECONDS | {"d": 86_400, "w": 7 * 86_400}
 _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
 _DURATION_PART = re.compile(rf"({_NUMBER})(ms|s|m|h)")
 _LONGEST_SECONDS = 7 * 24 * 3600
@@ -44,6 +49,28 @@ def _duration(text: str) -> float:
     return float(total)
 
 
+def _moment(text: str) -> float:
+    """So long ago, or a date or time, which is in UTC unless it has a zone."""
+    if re.fullmatch("([0-9]{1,6}[smhdw])+", text):
+        parts = re.findall("([0-9]+)(.)", text)
+        moment = time.time() - sum(int(number) * _AGE_SECONDS[unit] for number, unit in parts)
+    else:
+        try:
+            moment = seconds(datetime.fromisoformat(text))
+        except ValueError:
+            moment = 0
+    if moment <= 0:
+        raise ValueError(f"{text!r} is not an age such as 30d, or a time such as 2026-03-01T09:00Z")
+    return moment
+
+
+def _match(text: str) -> tuple[str, str]:
+    name, sign, value = encodable(text).partition("=")
+    if not sign:
+        raise ValueError(f"{text!r} is not a label and its value, such as system=gatekeeper")
+    return name, value
+
+
 def _timeout(text: str) -> float | None:
     """For kubectl 0 is no limit. Here it leaves each request its own."""
     return None if re.fullmatch("0+(ms|s|m|h)?", text) else _duration(text)
@@ -73,6 +100,9 @@ def _selector(text: str) -> str:
 
 
 DURATION = Parsed("duration", _duration)
+MOMENT = Parsed("when", _moment)
+MATCH = Parsed("label=value", _match)
+URL = Parsed("url", _matching(r"https?://[^\s?#]+", "an address such as http://127.0.0.1:9090"))
 TIMEOUT = Parsed("duration", _timeout)
 CONTEXT = Parsed("name", str, is_list_in_environment=False)
 ADDRESS = Parsed("host:port", _address)

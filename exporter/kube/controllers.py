@@ -13,12 +13,13 @@ from exporter.kube.placement import (
     occupied_namespaces,
     read_placement,
 )
-from exporter.kube.workloads import FROZEN, decide_workload
+from exporter.kube.workloads import FROZEN, GROUP, decide_workload
 from exporter.model import (
     Command,
     Explanation,
     Family,
     Judgement,
+    Need,
     Object,
     Outage,
     Problem,
@@ -104,13 +105,14 @@ class _Controllers:
         for controller in self._controllers:
             placement = self._placement(controller, view)
             outage = controller.proxy.outage if controller.proxy else Outage("")
-            cause = self._dead(placement, view)
+            found_down = self._dead(placement, view)
+            cause = {n: _because_of(outage, w) if w else None for n, w in found_down.items()}
             for namespace, problem, warning in self._missing(controller, placement, view):
                 warnings += [warning] if warning else []
                 if problem:
                     problems.append(problem)
-                    cause[namespace] = problem.detail
-            causes.append({n: outage._replace(cause=c) if c else None for n, c in cause.items()})
+                    cause[namespace] = outage._replace(cause=problem.detail)
+            causes.append(cause)
             found = (*placement.workloads, *placement.remote)
             own_namespaces[controller.workloads] = {each.metadata.namespace for each in found}
         causes.append(dict(summary.outages))
@@ -155,18 +157,17 @@ class _Controllers:
         own = workload.metadata.namespace
         return own == placement.home and any(each != own for each in self._occupied(view))
 
-    def _dead(self, placement: Placement, view: View) -> dict[str, str]:
-        """By namespace, with "" for all others: why nothing serves it, or "" if something does."""
-        causes: dict[str, str] = {}
+    def _dead(self, placement: Placement, view: View) -> dict[str, OperatorWorkload | None]:
+        """By namespace, with "" for all others: the one that fails to serve it, if any does."""
+        causes: dict[str, OperatorWorkload | None] = {}
         for workload in placement.workloads:
             namespace = workload.metadata.namespace
             is_accepted = workload.ignores("ControllerDown") and not self._serves_others(
                 workload, placement, view
             )
             is_dead = not (workload.fault or workload.counts.available or is_accepted)
-            cause = f"{workload} is down (ControllerDown)" if is_dead else ""
             place = "" if namespace == placement.home else namespace
-            causes[place] = causes.get(place) or cause
+            causes[place] = causes.get(place) or (workload if is_dead else None)
         return causes
 
     def _missing(
@@ -206,6 +207,11 @@ class _Controllers:
                 yield namespace, Problem(MISSING, detail, alert, namespace, subject), ""
             elif not view.is_unread(resource):
                 yield namespace, None, f"{missing}, so whether it runs is not known: see {flags}"
+
+
+def _because_of(outage: Outage, workload: OperatorWorkload) -> Outage:
+    cause = f"{workload} is down (ControllerDown)"
+    return outage._replace(cause=cause, workload=Need.of(workload, GROUP))
 
 
 def _logs(workload: OperatorWorkload) -> Command:

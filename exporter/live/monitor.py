@@ -232,7 +232,7 @@ class Monitor:
                 feeds[system][read.stream].fail(why)
                 not_requested.append(read.health_when_unread(why, fault, self._store.settings))
             if plan.installed is not None and plan.installed != self._installed.get(system.name):
-                log.info("%s is %sinstalled", system.title, "" if plan.installed else "not ")
+                log.info("%s: %sinstalled", system.title, "" if plan.installed else "not ")
         requests = {}
         reads = [read for plan in plans.values() for read in plan.reads]
         for shared in share_requests(reads, self._may_read_everywhere):

@@ -35,6 +35,8 @@ LABEL_CHARACTERS = 512
 DETAIL_CHARACTERS = 2_000
 # Enough to show that an object flaps, and what it was before that.
 CHANGES_PER_OBJECT = 10
+# In each system. Someone who follows an alert's link should still find what became of its object.
+GONE_OBJECTS = 1_000
 # Lines a minute. A Gatekeeper rollout changes the state of every policy, twice.
 LOGGED_CHANGES = 100
 # The lines that wait while the log's reader stalls. A start with many kinds writes a few hundred.
@@ -53,5 +55,8 @@ CONNECTIONS = 100
 REQUEST_BYTES = 32_768
 REQUEST_SECONDS = 10
 RESPONSE_SECONDS = 60
+# Nearly two years of minutes.
+REPORT_STEPS = 1_000_000
+
 # Cloud login helpers answer in a second or two.
 EXEC_PLUGIN_SECONDS = 20

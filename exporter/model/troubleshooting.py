@@ -10,6 +10,9 @@ from exporter.model.verdicts import Need, State, Verdict
 from exporter.model.view import View
 from exporter.util.text import printable
 
+# As a part's last cell, this stands for the detail of the verdict on the object that it is about.
+DETAIL = "<detail>"
+
 
 class Part(NamedTuple):
     """One row of a section. A number among its cells is a time, in seconds since the epoch."""
@@ -71,7 +74,9 @@ class Troubleshooting:
     explain: Callable[[Any, Verdict, View], Explanation] = lambda *_: Explanation()
     # When an unconverged object came to be so, if its own status has a sound time for that.
     since: Callable[[Any, Verdict], int | None] = lambda *_: None
-    # More text by which a search finds the object.
+    # Whether that time is when the object began, and not when it came to be as it is.
+    since_is_start: bool = False
+    # More text by which a search finds the object. A word such as `key=value` is matched whole.
     keywords: Callable[[Any], str] = lambda _: ""
     # A table about the whole system, for the status page.
     overview: Callable[[View], Section | None] = lambda _: None

@@ -46,6 +46,8 @@ class Problem(msgspec.Struct, frozen=True, gc=False):
     system: str = ""
     # The kubeconfig's context, where `check` was given one.
     context: str | None = None
+    # The words with which the status page finds what it is about.
+    search: str = ""
 
     def of(self, system: str) -> "Problem":
         return msgspec.structs.replace(self, system=system)
@@ -76,6 +78,7 @@ class Outage(NamedTuple):
     alert: str = "ConvergenceControllerDown"
     # What it means for one object, whose name takes the place of the braces.
     effect: str = "the status of {} may be frozen"
+    workload: Need | None = None
 
     def describe(self, subject: str) -> str:
         return f"{self.effect.format(subject)}: {self.cause}"
@@ -106,6 +109,10 @@ class Judgement(msgspec.Struct, frozen=True, gc=False):
     outage: Outage | None = None
     # When it came to be so, if the row that decided it has a time.
     since: int | None = None
+    # Whether its alert is only a warning, where the system's `Reasons` say that it is critical.
+    only_warns: bool = False
+    # The labels of --object-label that it has from its namespace. The store sets these.
+    inherited_labels: Mapping[str, str] | None = None
 
 
 class Summary(msgspec.Struct, frozen=True):

@@ -49,6 +49,10 @@ class JudgedObject(NamedTuple):
     # The farthest object that it needs, and that is not well.
     cause: Cause | None = None
     runbook: str = ""
+    # Whether `since` is when it began, as for a run, whose end is not known.
+    since_is_start: bool = False
+    # Whether its alert is critical.
+    critical: bool = False
 
     @property
     def path(self) -> str:
@@ -67,9 +71,13 @@ class JudgedObject(NamedTuple):
         progress = self.verdict.progress
         return "" if progress is None else percent(progress)
 
-    def worst_first(self) -> tuple[bool, int, str, str, str, str]:
-        state = _RANK[self.verdict.state]
-        return self.superseded, state, self.system, self.kind, self.namespace, self.name
+    def worst_first(self) -> tuple[object, ...]:
+        """By harm: a dead operator hides anything, and an accepted finding comes after the rest."""
+        state = self.verdict.state
+        is_well = state is State.CONVERGED
+        standing = (self.superseded, is_well, self.ignored and not is_well)
+        harm = (self.verdict.reason != "ControllerDown", not self.critical, _RANK[state])
+        return *standing, *harm, self.system, self.kind, self.namespace, self.name
 
 
 @dataclass(frozen=True)

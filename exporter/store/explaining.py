@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from exporter.model import Command, Part, Section, State
+from exporter.model.troubleshooting import DETAIL
 from exporter.store.causes import Standing
 from exporter.store.table import Key
 
@@ -10,11 +11,18 @@ _RANK = {state: rank for rank, state in enumerate(State)}
 
 
 def with_verdicts(section: Section, find: Callable[[Key], Standing | None]) -> Section:
-    """For one that `related` made: each object with its verdict, the worst first."""
+    """One that `related` made gets each object with its verdict, the worst first."""
     if any(part.cells for part in section.parts):
-        return section
+        return section._replace(parts=[_with_detail(part, find) for part in section.parts])
     parts = sorted(_judged(section.parts, find), key=lambda part: _RANK[part.state or State.FAILED])
     return section._replace(parts=parts)
+
+
+def _with_detail(part: Part, find: Callable[[Key], Standing | None]) -> Part:
+    if not (part.about and part.cells[-1] == DETAIL):
+        return part
+    found = find(part.about[:4])
+    return part._replace(cells=(*part.cells[:-1], found[1].verdict.detail if found else ""))
 
 
 def _judged(parts: Sequence[Part], find: Callable[[Key], Standing | None]) -> Iterator[Part]:

@@ -1,4 +1,4 @@
-"""When each object changed state, as this process saw it. No metric depends on this."""
+"""When each object's verdict changed, as this process saw it. No metric depends on this."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ _NEW_SECONDS = 30
 
 class Change(NamedTuple):
     time: int
-    state: State
+    # None when it went.
+    state: State | None
     reason: str
     # Whether the object was already so when it was first read, and perhaps long before.
     at_least: bool = False
@@ -49,6 +50,7 @@ class History:
     def __init__(self, unlogged: Unlogged) -> None:
         self._unlogged = unlogged
         self._changes: dict[Key, tuple[Change, ...]] = {}
+        self._gone: dict[Key, tuple[Change, ...]] = {}
         self._started: int | None = None
 
     def mark_started(self, now: float) -> None:
@@ -65,16 +67,23 @@ class History:
     def record(
         self, key: Key, label: str, subject: Object, old: Verdict | None, new: Verdict, now: float
     ) -> None:
-        if self._started is None or (old and old.state is new.state):
+        if self._started is None or (old and (old.state, old.reason) == (new.state, new.reason)):
             return
         created = subject.metadata.creation_timestamp
         found_late = not old and not (created and now - seconds(created) < _NEW_SECONDS)
         change = Change(int(now), new.state, new.reason, found_late)
-        earlier = self.of(key, old) if old else ()
+        earlier = self.of(key, old) if old else self._gone.pop(key, ())
         self._changes[key] = (*earlier, change)[-limits.CHANGES_PER_OBJECT :]
-        if old or new.state is not State.CONVERGED:
+        if new.state is not (old.state if old else State.CONVERGED):
             name = "/".join(filter(None, key[2:]))
             self._unlogged.add(Transition(f"{label} {name}", old.state if old else None, new))
 
-    def forget(self, key: Key) -> None:
+    def record_gone(self, key: Key, last: Verdict, now: float) -> None:
+        changes = (*self.of(key, last), Change(int(now), None, ""))
         self._changes.pop(key, None)
+        self._gone[key] = changes[-limits.CHANGES_PER_OBJECT :]
+        if len(self._gone) > limits.GONE_OBJECTS:
+            del self._gone[next(iter(self._gone))]
+
+    def gone(self, name: str) -> dict[Key, tuple[Change, ...]]:
+        return {key: changes for key, changes in self._gone.items() if key[3] == name}

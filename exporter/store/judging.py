@@ -26,6 +26,7 @@ from exporter.model import (
 )
 from exporter.model.families import IGNORED, LABELS, OBJECTS, PROGRESS, STATE
 from exporter.model.resources import Stream, Unread
+from exporter.store.namespace_labels import inherited_labels
 from exporter.store.unchecked import without_checks
 from exporter.store.view import TrackingView
 from exporter.util.caches import SizedCache
@@ -140,8 +141,11 @@ class Judge:
             (IGNORED, 1 if ignored else None, (system,)),
             *plain,
         ]
+        inherited = None
         if keys := self._object_labels:
-            values = [(metadata.labels or {}).get(key, "") for key in keys]
+            inherited = inherited_labels(subject, keys, self._view) or None
+            chosen = {**(metadata.labels or {}), **(inherited or {})}
+            values = [chosen.get(key, "") for key in keys]
             own += [
                 as_exported(family, keys)(value, *labels, *values)
                 for family, value, labels in (LABELS(1, system), *judgement.samples)
@@ -158,7 +162,12 @@ class Judge:
         samples = _MERGING[tuple(merging)]
         needs = () if judgement.superseded or verdict.state is State.CONVERGED else judgement.needs
         kept = msgspec.structs.replace(
-            judgement, verdict=verdict, samples=samples, ignored=ignored, needs=needs
+            judgement,
+            verdict=verdict,
+            samples=samples,
+            ignored=ignored,
+            needs=needs,
+            inherited_labels=inherited,
         )
         return kept, lines
 

@@ -14,6 +14,7 @@ from exporter.model import (
     DryRunPlan,
     Explanation,
     Family,
+    Need,
     Problem,
     Resource,
     Section,
@@ -28,7 +29,7 @@ from exporter.model.resources import Demand, Reference, Stream
 from exporter.model.settings import CONTEXT, KUBECONFIG
 from exporter.model.system import UnmetKinds
 from exporter.store.answer import Answer, JudgedObject
-from exporter.store.causes import Causes, Standing
+from exporter.store.causes import Cause, Causes, Standing
 from exporter.store.explaining import for_cluster, with_verdicts
 from exporter.store.feed import Feed
 from exporter.store.history import Change, History, Transition, Unlogged
@@ -57,6 +58,7 @@ class Store:
         """`kept_labels` stay on each row's `subject`, for a selector, and are not exported."""
         self.systems = systems
         self.settings = settings
+        self.object_labels = object_labels
         self._by_name = {system.name: system for system in systems}
         self._lock = threading.Lock()
         self._stores = {
@@ -250,9 +252,20 @@ class Store:
         return self._stores[self.system_named(row.system)].keywords(row.subject)
 
     def changes(self, row: JudgedObject) -> tuple[Change, ...]:
-        key = (row.api_kind, row.group, row.namespace, row.name)
         with self._lock:
-            return self._stores[self.system_named(row.system)].changes(key)
+            return self._stores[self.system_named(row.system)].changes(row.key)
+
+    def gone(self, system: System, name: str) -> dict[Key, tuple[Change, ...]]:
+        """The changes of the objects of that name that were judged, and no longer are."""
+        with self._lock:
+            history = self._stores[system].history
+            return history.gone(name) if history else {}
+
+    def locate(self, need: Need) -> Cause | None:
+        """None unless it has a verdict."""
+        with self._lock:
+            found = _find(list(self._stores.values()), need[:4])
+        return found[0] if found else None
 
     def _for_cluster(self, command: Command) -> Command:
         return for_cluster(command, self.settings[KUBECONFIG], self.settings[CONTEXT])

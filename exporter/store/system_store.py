@@ -63,6 +63,7 @@ class SystemStore:
         self.kept_labels = (*object_labels, *kept_labels)
         self.history: History | None = None
         self._object_labels = object_labels
+        self._has_references = system.reads.has_references or bool(object_labels)
         self._clock = clock
         self._now = 0.0
         self.lock = lock
@@ -167,11 +168,7 @@ class SystemStore:
             self.on_new_references()
 
     def references(self) -> frozenset[Reference]:
-        if (
-            self.system.reads.has_references
-            and self.feeds
-            and (self.published or not self._unsynced)
-        ):
+        if self._has_references and self.feeds and (self.published or not self._unsynced):
             self.refresh(self._clock())
             self.published = self.published or self._has_followed_all()
             return self._view.references
@@ -235,8 +232,9 @@ class SystemStore:
             judged = self._judged_as(key)[0]
             is_workload = is_needed_by_all(judged.resource)
             subject = self.tables[judged.resource].objects[key]
-            labels = subject.metadata.labels or {}
-            since, at_least = self._since(key, subject, judgement)
+            labels = {**(subject.metadata.labels or {}), **(judgement.inherited_labels or {})}
+            own_time = self._own_time(subject, judgement)
+            seen = None if own_time else next(reversed(self.changes(key)), None)
             outage = outages.get(namespace, outages.get(""))
             is_final = judgement.verdict.reason in self.system.reasons.final
             yield JudgedObject(
@@ -255,8 +253,10 @@ class SystemStore:
                 outage=judgement.outage or (None if is_workload else outage),
                 subject=subject,
                 labels={each: labels[each] for each in self._object_labels if each in labels},
-                since=since,
-                since_at_least=at_least,
+                since=seen.time if seen else own_time,
+                since_at_least=bool(seen and seen.at_least),
+                since_is_start=bool(own_time) and self.system.troubleshooting.since_is_start,
+                critical=self._is_critical(judged.label, judgement),
                 final=is_final if judgement.final is None else judgement.final,
                 warning=judgement.warning,
                 runbook=judgement.runbook,
@@ -267,7 +267,12 @@ class SystemStore:
         """Those that hold the object. If its labels fit several, the first judges it."""
         return [k for k in self._kinds.get(key[:2], ()) if key in self.tables[k.resource].objects]
 
-    def _since(self, key: Key, subject: Object, judgement: Judgement) -> tuple[int | None, bool]:
+    def _is_critical(self, kind: str, judgement: Judgement) -> bool:
+        verdict = judgement.verdict
+        may_be = verdict.state is not State.CONVERGED and not judgement.only_warns
+        return may_be and self.system.reasons.is_critical(kind, verdict)
+
+    def _own_time(self, subject: Object, judgement: Judgement) -> int | None:
         own, verdict = None, judgement.verdict
         if verdict.state is not State.CONVERGED:
             deleted = subject.metadata.deletion_timestamp
@@ -276,10 +281,7 @@ class SystemStore:
             else:
                 since = self.system.troubleshooting.since
                 own = judgement.since or self._judge.guarded(since, subject, verdict)
-        if own and 0 < own <= self._now + _CLOCK_SKEW_SECONDS:
-            return own, False
-        changes = self.changes(key)
-        return (changes[-1].time, changes[-1].at_least) if changes else (None, False)
+        return own if own and 0 < own <= self._now + _CLOCK_SKEW_SECONDS else None
 
     def _set_state(self, feed: Feed, *, listed: bool, unread: Unread | None) -> bool:
         """Returns whether that is a change."""
@@ -306,7 +308,7 @@ class SystemStore:
     def _update_published(self) -> None:
         if not self.feeds:
             self.published = False
-        elif self.system.reads.has_references and self._view.is_live and not self.published:
+        elif self._has_references and self._view.is_live and not self.published:
             self.references()
         else:
             self.published = self.published or not self._unsynced
@@ -347,8 +349,8 @@ class SystemStore:
         earlier = self._judgements.pop(key, None)
         if judgement:
             self._judgements[key] = judgement
-        elif self.history:
-            self.history.forget(key)
+        elif self.history and earlier:
+            self.history.record_gone(key, earlier.verdict, self._clock())
         if judgement and (judgement.needs or judgement.explains):
             self._needing.add(key)
         else:

@@ -216,6 +216,7 @@ def _context(tls: _Tls, folder: Path) -> ssl.SSLContext:
         raise ValueError("client_allowed_sans needs client_ca_file")
     if tls.client_ca_file:
         context.load_verify_locations(folder / tls.client_ca_file)
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # Go trusts an intermediate CA too.
     return context
 
 

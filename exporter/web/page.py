@@ -2,12 +2,17 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from exporter.model import Section, State
+from exporter.model import Problem, Section, State, System
 from exporter.store import JudgedObject, Store
+from exporter.store.folding import folded
+from exporter.store.table import Key
 from exporter.web.filters import STATES, Filter
+from exporter.web.object_page import first_parts
+from exporter.web.search import Search
 
 _ROWS_A_PAGE = 100
 _TABLE_ROWS = 30
@@ -16,22 +21,20 @@ _TABLE_ROWS = 30
 def status_page(store: Store, chosen: Filter) -> dict[str, Any]:
     """What the template is given."""
     answer, overviews = store.answer(), store.overviews()
-    chosen = replace(chosen, state=chosen.state if chosen.state in STATES else "")
     found = chosen.search(answer.rows, store)
     listed = [row for row in found if chosen.lists(row)]
-    pages = max(1, math.ceil(len(listed) / _ROWS_A_PAGE))
+    groups = folded(listed)
+    pages = max(1, math.ceil(len(groups) / _ROWS_A_PAGE))
     chosen = replace(chosen, page=min(max(chosen.page, 1), pages))
     policies = [row for row in found if row.replicas is not None]
     counts = Counter((row.system, row.verdict.state) for row in answer.rows if not row.superseded)
-    sections = [
-        _matching(section, chosen, system.name)
-        for system, section in overviews.items()
-        if chosen.system in ("", system.name)
-    ]
+    search = Search(chosen.q)
+    labels = {row.key: row.labels for row in answer.rows if row.labels} if search.words else {}
+    sections = [_matching(each, system, chosen, labels) for system, each in overviews.items()]
     return {
         "systems": store.systems,
         "warnings": answer.warnings,
-        "problems": answer.problems,
+        "problems": sorted(answer.problems, key=lambda problem: _is_far(problem, chosen)),
         "counts": counts,
         "total": counts.total(),
         "unwell": sum(n for (_, state), n in counts.items() if state is not State.CONVERGED),
@@ -39,12 +42,14 @@ def status_page(store: Store, chosen: Filter) -> dict[str, Any]:
         "states": STATES,
         "listed": len(listed),
         "pages": pages,
-        "rows": listed[(chosen.page - 1) * _ROWS_A_PAGE : chosen.page * _ROWS_A_PAGE],
+        "unknown_keys": search.unknown_keys(store.object_labels),
+        "in_scope": sum(chosen.is_in_scope(row.system, row.namespace) for row in answer.rows),
+        "groups": groups[(chosen.page - 1) * _ROWS_A_PAGE : chosen.page * _ROWS_A_PAGE],
         "policies": len(policies),
         "matrix": policies[:_TABLE_ROWS],
         "replicas": _gaps_first(policies[:_TABLE_ROWS]),
         "roles": answer.roles,
-        "sections": [section for section in sections if section.parts],
+        "sections": [first_parts(section, _TABLE_ROWS) for section in sections if section.parts],
     }
 
 
@@ -55,7 +60,19 @@ def _gaps_first(policies: list[JudgedObject]) -> list[str]:
     return sorted(gaps, key=lambda name: (-gaps[name], name))
 
 
-def _matching(section: Section, chosen: Filter, system: str) -> Section:
-    parts = [part for part in section.parts if chosen.finds((system, *part.cells))]
-    cut = f", the first {_TABLE_ROWS} of {len(parts)}" if len(parts) > _TABLE_ROWS else ""
-    return section._replace(title=section.title + cut, parts=parts[:_TABLE_ROWS])
+def _is_far(problem: Problem, chosen: Filter) -> bool:
+    return not chosen.is_in_scope(problem.system, problem.namespace)
+
+
+def _matching(
+    section: Section, system: System, chosen: Filter, labels: Mapping[Key, Mapping[str, str]]
+) -> Section:
+    """A part has the namespace and the labels of the object that it is about."""
+    search = Search(chosen.q)
+    parts = [
+        part
+        for part in section.parts
+        if chosen.is_in_scope(system.name, part.about.namespace if part.about else "")
+        and search.finds_part(part, system, labels.get(part.about[:4], {}) if part.about else {})
+    ]
+    return section._replace(parts=parts)

@@ -1,4 +1,4 @@
-"""RequestQueue a template into HTML. Whatever a template prints is escaped."""
+"""Turns a template into HTML. Whatever a template prints is escaped."""
 
 from functools import cache
 from typing import TYPE_CHECKING, Any

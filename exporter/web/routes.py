@@ -1,5 +1,6 @@
 """What each path answers."""
 
+import html
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,7 +16,7 @@ from exporter.model import limits
 from exporter.model.health import Health
 from exporter.store import Store
 from exporter.util.text import printable
-from exporter.web.filters import Filter
+from exporter.web.filters import Filter, FilterError
 from exporter.web.object_page import object_page
 from exporter.web.own_metrics import own_registry
 from exporter.web.page import status_page
@@ -42,6 +43,26 @@ def plain(status: HTTPStatus, text: str) -> Response:
 
 def _ok(content_type: str, body: bytes) -> Response:
     return Response(HTTPStatus.OK, f"{content_type}; charset=utf-8", [compress(body)])
+
+
+def _root_from(path: str) -> str:
+    """Links are relative, so that the pages work under any prefix of a proxy."""
+    return "../" * (path.count("/") - 1) or "./"
+
+
+def _error(status: HTTPStatus, text: str, path: str) -> Response:
+    """It needs no template, since it must not wait for its turn."""
+    if path.startswith("/api/"):
+        return plain(status, text)
+    root = _root_from(path)
+    page = (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<title>{status.phrase}</title><link rel="stylesheet" href="{root}page.css">'
+        f'<main><h1>{status.phrase}</h1><p id="error">{html.escape(text)}</p>'
+        f'<p><a href="{root}">Go to the status page</a></p></main></html>'
+    )
+    return _ok("text/html", page.encode(errors="replace"))._replace(status=status)
 
 
 class Routes:
@@ -78,40 +99,37 @@ class Routes:
             return _ok(_ASSETS[path], (files(__package__) / f"assets{path}").read_bytes())
         if not (path in ("/", "/api/v1/objects", "/runbooks") or _OBJECT_PATH.fullmatch(path)):
             hint = "/objects/SYSTEM/KIND/NAME" if path.startswith("/objects") else "/metrics"
-            return plain(HTTPStatus.NOT_FOUND, f"not found: try / or {hint}")
+            return _error(HTTPStatus.NOT_FOUND, f"not found: try / or {hint}", path)
         if len(unquote(query)) > limits.QUERY_CHARACTERS:
             why = f"the query is longer than the limit of {limits.QUERY_CHARACTERS:,} characters"
-            return plain(HTTPStatus.REQUEST_URI_TOO_LONG, why)
+            return _error(HTTPStatus.REQUEST_URI_TOO_LONG, why, path)
         try:
             with self._rendering.take():
                 return self._render(path, query)
         except BusyError as error:
-            return plain(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
+            return _error(HTTPStatus.SERVICE_UNAVAILABLE, str(error), path)
+        except FilterError as error:
+            return _error(HTTPStatus.BAD_REQUEST, printable(str(error)), path)
 
     def _render(self, path: str, query: str) -> Response:
         health = self._health()
-        if path == "/api/v1/objects":
-            return self._objects(health, Filter.parse(query))
-        if path == "/":
-            return self._html(
-                "page.html", path, health, status_page(self._store, Filter.parse(query))
-            )
         if path == "/runbooks":
             return self._html("runbooks.html", path, health, {})
-        given = object_page(self._store, path, query)
-        page = self._html("object.html", path, health, given)
-        return page if given["row"] else page._replace(status=HTTPStatus.NOT_FOUND)
+        if _OBJECT_PATH.fullmatch(path):
+            status, given = object_page(self._store, health, path, query)
+            return self._html("object.html", path, health, given)._replace(status=status)
+        chosen = Filter.parse(query, self._store.systems)
+        if path == "/":
+            return self._html("page.html", path, health, status_page(self._store, chosen))
+        return self._objects(health, chosen)
 
     def _html(self, template: str, path: str, health: Health, given: dict[str, Any]) -> Response:
-        # Links are relative, so that the pages work under any prefix of a proxy.
-        root = "../" * (path.count("/") - 1) or "./"
-        shared = {"root": root, "health": health, "demo": self._demo, "now": self._store.now}
-        shared |= {"runbook_of": self._store.runbook, "command_of": self._store.command}
+        store = self._store
+        shared = {"root": _root_from(path), "health": health, "demo": self._demo, "now": store.now}
+        shared |= {"runbook_of": store.runbook, "command_of": store.command, "locate": store.locate}
         return _ok("text/html", render(template, **shared, **given))
 
     def _objects(self, health: Health, chosen: Filter) -> Response:
-        if mistake := chosen.mistake(self._store.systems):
-            return plain(HTTPStatus.BAD_REQUEST, printable(mistake))
         answer = self._store.answer().given(health)
         state = (answer, chosen)  # Its rows compare by identity first, so this is cheap.
         if not self._last_json or self._last_json[0] != state:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from urllib.parse import quote_plus
 
 import pytest
 import yaml
@@ -387,7 +388,8 @@ def test_with_an_external_url_an_alert_links_to_its_runbook_and_its_object(
         "SeldonModelUnavailable": "objects/seldon/Model/m?namespace=ml",
         "GatekeeperUnderEnforced": "objects/gatekeeper/NeedsLabel/p",
         "GatekeeperReplicaBehind": "",
-        "KanisterActionFailing": "?system=kanister&q=db",
+        "KanisterActionFailing": "?system=kanister&namespace=k&q="
+        + quote_plus("target=backup/database/statefulset/shop/db"),
         "ConvergenceControllerDown": "objects/seldon/Deployment/operator?namespace=seldon",
     }
     with Prometheus(tmp_path, [job(url.split("/")[2])], rule_files=rules) as prometheus:

@@ -94,5 +94,7 @@ def test_history_and_the_log_are_bounded(watched, caplog):
     after(61)
     assert caplog.messages[-1].startswith("left out 30 changes of state")
     fed.apply(HALF, deleted=True)
-    after(62, HALF)
-    assert len(fed.store.changes(row)) == 1
+    after(62)
+    after(63, WELL)
+    gone, back = fed.store.changes(row)[-2:]
+    assert (gone.state, back.state) == (None, "converged")

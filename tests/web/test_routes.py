@@ -56,7 +56,7 @@ def test_the_json_honours_the_filter(demo, query, names):
 @pytest.mark.parametrize(
     ("url", "status", "words"),
     [
-        ("/api/v1/objects?state=broken", 400, "there is no state 'broken': choose one of failed"),
+        ("/api/v1/objects?state=broken", 400, "there is no state 'broken': choose one of problems"),
         ("/api/v1/objects?system=argo", 400, "there is no system 'argo'"),
         ("/objects/seldon/Model/gone?namespace=fraud", 404, "Model fraud/gone was not found"),
         ("/objects/seldon/Model/scorer?namespace=other", 404, "Did you mean"),
@@ -64,8 +64,8 @@ def test_the_json_honours_the_filter(demo, query, names):
         ("/objects/seldon/model/scorer", 200, "ScheduleFailed"),
         ("/objects/mco/MachineConfigPool/worker?namespace=-", 200, "worker-1"),
         ("/objects/mco/MachineConfigPool/worker?namespace=exporters-own", 200, "Updating"),
-        ("/objects/kudo/Instance/kafka?namespace=streaming", 200, "<td>brokers</td>"),
-        ("/objects/kanister/ActionSet/backup-orders-4", 200, "<td>upload</td>"),
+        ("/objects/kudo/Instance/kafka?namespace=streaming", 200, ">brokers</td>"),
+        ("/objects/kanister/ActionSet/backup-orders-4", 200, ">upload</td>"),
         (
             "/objects/seldon/Pipeline/checkout",
             200,

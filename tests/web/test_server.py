@@ -59,7 +59,7 @@ def test_metrics_are_text_0_0_4_and_gzip_when_asked(listen, accepted, encoding):
         (b"GET /nowhere HTTP/1.1\r\nHost: localhost\r\n\r\n", 404),
         (b"GET /../pyproject.toml HTTP/1.1\r\nHost: localhost\r\n\r\n", 404),
         (b"GET http://[ HTTP/1.1\r\n\r\n", 400),
-        (b"GET /?page=%ff&state=x&q=%00 HTTP/1.1\r\nHost: localhost\r\n\r\n", 200),
+        (b"GET /?page=%ff&q=%00 HTTP/1.1\r\nHost: localhost\r\n\r\n", 200),
         (b"HEAD /metrics HTTP/1.1\r\n\r\n", 200),
         (b"POST /metrics HTTP/1.1\r\n\r\n", 501),
         (b"GET / HTTP/1.1\r\n" + b"A: %b\r\n" % (b"x" * 1000) * 33, 431),

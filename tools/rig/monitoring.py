@@ -40,11 +40,12 @@ class _Configured(Process):
 
 class Prometheus(_Configured):
     def __init__(
-        self, folder: Path, jobs: Sequence[Json], every: str = "1s", **config: Any
+        self, folder: Path, jobs: Sequence[Json], every: str = "1s", *flags: str, **config: Any
     ) -> None:
         intervals = {"scrape_interval": every, "evaluation_interval": every}
         config |= {"global": intervals, "scrape_configs": list(jobs)}
-        super().__init__("prometheus", folder, config, f"--storage.tsdb.path={folder / 'tsdb'}")
+        storage = f"--storage.tsdb.path={folder / 'tsdb'}"
+        super().__init__("prometheus", folder, config, storage, *flags)
 
     def query(self, expression: str) -> list[Json]:
         return list(self.api("v1/query", query=expression)["data"]["result"])
@@ -83,6 +84,7 @@ class _Notified(BaseHTTPRequestHandler):
         self.server.notifications.append(json.loads(body))
         self.send_response_only(200)
         self.end_headers()
+        self.wfile.write(b"ok")  # as Slack does
 
 
 class VictoriaMetrics(Process):

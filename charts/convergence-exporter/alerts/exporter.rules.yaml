@@ -1,5 +1,41 @@
 # Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.
 groups:
+  - name: convergence-lapses
+    interval: 60s
+    rules:
+      # 1 while each job that read the system within a day has a replica that is current.
+      - record: convergence:system:seen
+        expr: |
+          min by (cluster, system) (
+            group by (cluster, job, system) (
+              (
+                convergence_objects
+                or convergence_system_installed == 0
+              )
+              unless on (cluster, job, instance, system) convergence_watch_up == 0
+              unless on (cluster, job, instance) convergence_discovery_up == 0
+            )
+            or 0 * group by (cluster, job, system) (max_over_time(convergence_system_installed[1d]))
+          )
+
+      # One series for each object that is not converged. It is 0 while that is not seen.
+      - record: convergence:lapse:seen
+        expr: |
+          topk by (cluster, kind, namespace, exported_namespace, name, system) (
+            1, group by (cluster, kind, namespace, exported_namespace, name, system, state, reason) (convergence_state{state!="converged"})
+          )
+          * on (cluster, system) group_left () min by (cluster, system) (
+            group by (cluster, job, system) (
+              (
+                convergence_objects
+                or convergence_system_installed == 0
+              )
+              unless on (cluster, job, instance, system) convergence_watch_up == 0
+              unless on (cluster, job, instance) convergence_discovery_up == 0
+            )
+            or 0 * group by (cluster, job, system) (max_over_time(convergence_system_installed[1d]))
+          )
+
   - name: convergence-exporter
     rules:
       # The progress of each object that is not converged, ignored or folded, or 0 if it has none,

@@ -105,5 +105,6 @@ or else a search for its backup target, or else the status page itself.
 /{{ `{{ if $labels.kind }}` }}objects/{{ ternary `{{ $labels.system }}` . (eq . "exporter") }}/
 {{- `{{ urlquery $labels.kind }}/{{ urlquery $labels.name }}` -}}
 {{- `{{ with or $labels.exported_namespace $labels.namespace }}?namespace={{ urlquery . }}{{ end }}` -}}
-{{- `{{ else if $labels.object_name }}?system=kanister&q={{ urlquery $labels.object_name }}{{ end }}` -}}
+{{- `{{ else if $labels.object_name }}?system=kanister&namespace={{ urlquery (or $labels.exported_namespace $labels.namespace) }}` -}}
+{{- `&q={{ printf "target=%s/%s/%s/%s/%s" $labels.action $labels.blueprint $labels.object_kind (or $labels.object_namespace "") $labels.object_name | urlquery }}{{ end }}` -}}
 {{- end }}

@@ -33,6 +33,11 @@
   {{- $rule := dict "apiGroups" (list "config.gatekeeper.sh") "resources" (list "configs") "resourceNames" (list "convergence-probe") "verbs" (list "create" "patch") }}
   {{- $_ := set $grants . (append (get $grants . | default list) $rule) }}
 {{- end }}
+{{- /* A namespace's label stands in for an object's. No Role can grant this. */}}
+{{- if and .Values.objectLabels (not .Values.namespaces) (not (has "namespaces" (.Values.skip | default list))) }}
+  {{- $rule := dict "apiGroups" (list "") "resources" (list "namespaces") "verbs" (list "list" "watch") }}
+  {{- $_ := set $grants "" (append (get $grants "" | default list) $rule) }}
+{{- end }}
 {{- range .Values.rbac.extraRules }}
   {{- $_ := set $grants "" (append (get $grants "" | default list) .) }}
 {{- end }}

@@ -30,6 +30,7 @@ SYSTEM = System(
             (f".*/({BROKEN})", "AdmissionBindingBroken"),
             (".*", "AdmissionIneffective"),
         ),
+        critical="Admission(WebhookUnreachable|BindingBroken)/.*",
         unreadable=bindings.UNREADABLE,
     ),
     troubleshooting=TROUBLESHOOTING,

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from exporter.kube.hook_standing import HookStanding, read_standing
-from exporter.kube.webhooks import WebhookConfiguration
+from exporter.kube.webhooks import GROUP, WebhookConfiguration
 from exporter.model import (
     Command,
     Explanation,
+    Need,
     Object,
     Part,
     Section,
@@ -14,11 +15,12 @@ from exporter.model import (
     Troubleshooting,
     Verdict,
     View,
+    accepting,
     by_name,
     kubectl,
     qualified,
+    related,
 )
-from exporter.model.shapes import IGNORE_ANNOTATION
 from exporter.systems.admission.params import served_kind
 from exporter.systems.admission.policies import judged_bindings
 from exporter.systems.admission.resources import POLICY_TYPES, PolicyType
@@ -39,20 +41,21 @@ def _explain(subject: Object, verdict: Verdict, view: View) -> Explanation:
         commands += _service_commands(hooks)
     elif isinstance(subject, Policy):
         parts = [
-            Part(its.state, (each.metadata.name, each.action, its.reason))
+            Part(its.state, (each.metadata.name, each.action, its.reason), Need.of(each, GROUP))
             for each, its in judged_bindings(sort, subject, view)
         ]
         sections.append(Section("Bindings", ("Binding", "Action", "Reason"), parts))
         if verdict.reason == "NoBinding":
             commands.append(kubectl("List the bindings", "get", *sort.bindings.kinds.values()))
-    elif isinstance(subject, Binding) and verdict.state is not State.CONVERGED:
-        commands += _binding_commands(sort, subject, verdict.reason, view)
+    elif isinstance(subject, Binding):
+        policy = Need(subject.kind.removesuffix("Binding"), GROUP, "", subject.spec.policy_name)
+        sections.append(related("Its policy", [policy]))
+        if verdict.state is not State.CONVERGED:
+            commands += _binding_commands(sort, subject, verdict.reason, view)
     if verdict.reason in ("MatchesNothing", "PartlyMatches", "ParamKindMissing"):
         commands.append(kubectl("See which resources are served", "api-resources", "-o", "wide"))
     if verdict.reason in _ACCEPTABLE:
-        name = f"{subject.kind.lower()}/{subject.metadata.name}"
-        words = ("annotate", name, f"{IGNORE_ANNOTATION}={verdict.reason}")
-        commands.append(kubectl("If this is intended, accept it", *words))
+        commands.append(accepting(subject, subject.kind.lower(), verdict.reason))
     return Explanation(sections, commands)
 
 

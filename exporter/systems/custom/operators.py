@@ -137,7 +137,7 @@ def runs_on(rule: RuleEntry) -> tuple[str, ...]:
 
 def outage_of(down: Sequence[Need]) -> Outage:
     first = down[0]
-    return Outage(f"{first.kind} {first.namespace}/{first.name} is down ({DOWN})")
+    return Outage(f"{first.kind} {first.namespace}/{first.name} is down ({DOWN})", workload=first)
 
 
 def _resources(

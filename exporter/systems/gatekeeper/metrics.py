@@ -115,7 +115,8 @@ def judge(category: Category, policy: Policy, view: View) -> Judgement:
         replicas |= {pod: holds and replicas.get(pod, True) for pod, holds in enforces.items()}
     template = Need("ConstraintTemplate", TEMPLATES.policies.group, "", rejected_template)
     needs = (template,) if rejected_template else ()
-    return Judgement(verdict, samples, replicas=replicas, needs=needs)
+    only_warns = isinstance(policy, Constraint) and read_actions(policy.spec).webhook != "deny"
+    return Judgement(verdict, samples, replicas=replicas, needs=needs, only_warns=only_warns)
 
 
 def _constraint_samples(constraint: Constraint) -> Iterator[Sample]:

@@ -16,6 +16,7 @@ REASONS = Reasons(
         (f"(SyncSet/.*|.*/({_INEFFECTIVE}))", "GatekeeperPolicyIneffective"),
         (".*", "GatekeeperUnderEnforced"),
     ),
+    critical="Gatekeeper(UnderEnforced|PolicyRejected|Webhook.*)/(failed|degraded)",
     final=frozenset({"Rejected", "Conflict", "UnknownAction", "Ignored", "Overridden"}),
     unreadable="UnreadableStatus",
 )

@@ -6,6 +6,7 @@ from functools import partial
 from exporter.model import (
     Command,
     Explanation,
+    Need,
     Object,
     Part,
     Section,
@@ -13,13 +14,22 @@ from exporter.model import (
     Troubleshooting,
     Verdict,
     View,
+    accepting,
+    by_name,
     kubectl,
+    related,
 )
-from exporter.model.shapes import IGNORE_ANNOTATION
 from exporter.systems.gatekeeper.placement import own_namespace
-from exporter.systems.gatekeeper.policy_shapes import Policy
+from exporter.systems.gatekeeper.policy_shapes import Constraint, Policy
+from exporter.systems.gatekeeper.reachability import read_reachability
 from exporter.systems.gatekeeper.replicas import AUDIT
-from exporter.systems.gatekeeper.resources import CATEGORIES, POD_SELECTOR
+from exporter.systems.gatekeeper.resources import (
+    CATEGORIES,
+    CONSTRAINTS,
+    POD_SELECTOR,
+    TEMPLATES,
+    WEBHOOKS,
+)
 from exporter.systems.gatekeeper.verdict import JudgedPolicy, decide
 
 _HOOKS = "validatingwebhookconfigurations,mutatingwebhookconfigurations"
@@ -35,6 +45,10 @@ _LOOKS = (
     (
         "NotCovered PartlyCovered DataNotSynced Ignored",
         kubectl("See what is excluded and synced", "get", _CONFIGS, "-A", "-o", "yaml"),
+    ),
+    (
+        "DataNotSynced PartlySynced",
+        kubectl("See what SyncSets sync", "get", "syncsets.syncset.gatekeeper.sh", "-o", "yaml"),
     ),
     ("MatchesNothing PartlyMatches", kubectl("See which kinds are served", "api-resources")),
     (
@@ -58,11 +72,20 @@ def _explain(policy: Object, verdict: Verdict, view: View) -> Explanation:
     judged = decide(policy, category, view)
     commands = list(_commands(policy, verdict.reason, judged, view))
     if verdict.reason in _ACCEPTABLE:
-        name = f"{policy.kind.lower()}.{category.policies.group}/{policy.metadata.name}"
-        words = ("annotate", name, f"{IGNORE_ANNOTATION}={verdict.reason}")
-        commands.append(kubectl("If this is intended, accept it", *words))
+        resource = f"{policy.kind.lower()}.{category.policies.group}"
+        commands.append(accepting(policy, resource, verdict.reason))
     replicas = Section("Replicas", ("Pod", "Role", "Enforces it"), _replicas(judged))
-    return Explanation([replicas], commands)
+    return Explanation([replicas, *_relations(policy, view)], commands)
+
+
+def _relations(policy: Policy, view: View) -> Iterator[Section]:
+    if isinstance(policy, Constraint):
+        template = Need("ConstraintTemplate", TEMPLATES.policies.group, "", policy.kind.lower())
+        yield related("Its template", [template])
+    elif type(policy) is TEMPLATES.policies.shape:
+        constraints = sorted(view.all(CONSTRAINTS.policies), key=by_name)
+        own = (each for each in constraints if each.kind.lower() == policy.metadata.name)
+        yield related("Its constraints", (Need.of(c, CONSTRAINTS.policies.group) for c in own))
 
 
 def _replicas(judged: JudgedPolicy) -> list[Part]:
@@ -83,15 +106,20 @@ def _commands(policy: Policy, reason: str, judged: JudgedPolicy, view: View) -> 
         yield at_home(
             "See Gatekeeper's pods", "describe", "pods", "-l", view.settings[POD_SELECTOR]
         )
-    if reason == "WebhookUnreachable":
-        yield at_home("See where the Service leads", "get", "services,endpointslices", "-o", "wide")
+    endpoints = (view.shared(read_reachability, webhook).endpoints for webhook in WEBHOOKS)
+    # A new pod would be selected just as wrongly.
+    misrouted = {pod for each in endpoints for pod, why in each.items() if why}
+    if reason == "WebhookUnreachable" or (misrouted and reason in _BLAMING_PODS):
+        words = ("get", "services,endpointslices,pods", "-o", "wide", "--show-labels")
+        yield at_home("See what the Service selects, and where it leads", *words)
     if reason == "TemplateNotCurrent":
         template = f"constrainttemplates/{policy.kind.lower()}"
         yield kubectl("See its template's errors", "get", template, "-o", "yaml")
     if not judged.enforcement or reason not in _BLAMING_PODS:
         return
     enforcement = judged.enforcement
-    for pod in list(enforcement.lagging or enforcement.lagging_in(AUDIT))[:_PODS_SUGGESTED]:
+    lagging = enforcement.lagging or enforcement.lagging_in(AUDIT)
+    for pod in [each for each in lagging if each not in misrouted][:_PODS_SUGGESTED]:
         yield at_home(f"Read the log of {pod}", "logs", pod, "--tail=50")
         # Where no replica holds the policy, a new pod would not hold it either.
         if enforcement.enforcing:

@@ -127,7 +127,9 @@ def _overdue(target: Target, history: History) -> Problem:
         f"{target.namespace}/{history.series_owner}, began at {rfc3339(history.last_success or 0)}"
     )
     subject = "/".join(target[1:])
-    return Problem(OVERDUE, detail, "KanisterBackupOverdue", target.namespace, subject)
+    return Problem(
+        OVERDUE, detail, "KanisterBackupOverdue", target.namespace, subject, search=target.search
+    )
 
 
 def _status_samples(run: ActionSet) -> Iterator[Sample]:

@@ -22,7 +22,7 @@ from exporter.systems.kanister.resources import (
 # The actions that are expected to succeed regularly, by name. The alert rules use these too.
 BACKUP, NO_BACKUP = "(?i).*backup.*", "(?i).*(delete|remove|prune|restore).*"
 # A day and some slack. A backup is overdue once this and twice its usual interval have passed.
-_OVERDUE_SECONDS = 26 * 3600
+OVERDUE_SECONDS = 26 * 3600
 OVERDUE = "BackupOverdue"
 # Enough for a few manual runs not to move the median, and few enough to follow a new schedule.
 _SUCCESSES_FOR_INTERVAL = 8
@@ -46,6 +46,11 @@ class Target(NamedTuple):
     def subject(self) -> str:
         path = "/".join(filter(None, (self.object_namespace, self.object_name)))
         return f"{self.object_kind} {path}"
+
+    @property
+    def search(self) -> str:
+        """The word that finds it and its runs, and nothing else. The chart's links spell it too."""
+        return f"target={'/'.join(self[1:])}"
 
 
 @lru_cache(maxsize=256)
@@ -77,7 +82,7 @@ def is_overdue(target: Target, history: History, view: View) -> bool | None:
         return None
     if history.is_retired:
         return False
-    allowed = max(_OVERDUE_SECONDS, int(2 * (history.interval or 0)))
+    allowed = max(OVERDUE_SECONDS, int(2 * (history.interval or 0)))
     return view.has_passed(history.last_success + allowed + 1)
 
 

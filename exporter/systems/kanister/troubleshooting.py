@@ -5,6 +5,7 @@ from functools import partial
 
 from exporter.model import (
     Explanation,
+    Need,
     Object,
     Part,
     Section,
@@ -12,11 +13,13 @@ from exporter.model import (
     Troubleshooting,
     Verdict,
     View,
+    by_path,
     kubectl,
 )
 from exporter.systems.kanister.operator import CONTROLLER_SELECTOR
 from exporter.systems.kanister.resources import ACTION_SETS, ActionSet
 from exporter.systems.kanister.targets import (
+    OVERDUE_SECONDS,
     History,
     Target,
     is_overdue,
@@ -62,24 +65,33 @@ def _overview(view: View) -> Section:
 
 
 def _targets(title: str, targets: Iterable[Target], view: View) -> Section:
-    histories = {target: view.shared(read_history, target) for target in targets}
-    overdue = {target for target in histories if is_overdue(target, histories[target], view)}
-    parts = [_part(target, history, target in overdue) for target, history in histories.items()]
-    parts.sort(key=lambda part: part.state is not State.FAILED)
+    parts = [_part(target, view.shared(read_history, target), view) for target in targets]
+    # The runs of one that fails are listed as well, but nothing else shows one that is late.
+    parts.sort(key=lambda p: (p.state is not State.FAILED, p.cells[1] == "failing"))
     return Section(title, ("Target", "Status", "Last success", "Action"), parts)
 
 
-def _part(target: Target, history: History, overdue: bool) -> Part:
-    faults = ["overdue"] * overdue + ["failing"] * history.failing
+def _part(target: Target, history: History, view: View) -> Part:
+    path = (target.namespace, history.series_owner)
+    faults = ["overdue"] * bool(is_overdue(target, history, view))
+    if history.last_success is None:  # Its first run then owns its series.
+        began = next((run.began for run in view.find(ACTION_SETS, by_path, path)), None)
+        faults += ["no success in over a day"] * bool(
+            began and view.has_passed(began + OVERDUE_SECONDS)
+        )
+    faults += ["failing"] * history.failing
     state = State.FAILED if faults else State.CONVERGED if history.last_success else None
     status = " and ".join(faults) or ("ok" if history.last_success else "not finished yet")
     action = f"{target.action} of the Blueprint {target.namespace}/{target.blueprint}"
-    return Part(state, (target.subject, status, history.last_success or "never", action))
+    cells = (target.subject, status, history.last_success or "never", action)
+    return Part(state, cells, Need("ActionSet", ACTION_SETS.group, *path), target.search)
 
 
 def _keywords(run: Object) -> str:
     targets = targets_of(run) if isinstance(run, ActionSet) else ()
-    return " ".join(f"{each.subject} {each.action} {each.blueprint}" for each in targets)
+    return " ".join(
+        f"{each.subject} {each.action} {each.blueprint} {each.search}" for each in targets
+    )
 
 
 def _since(run: Object, verdict: Verdict) -> int | None:
@@ -90,6 +102,7 @@ def _since(run: Object, verdict: Verdict) -> int | None:
 TROUBLESHOOTING = Troubleshooting(
     explain=_explain,
     since=_since,
+    since_is_start=True,
     keywords=_keywords,
     overview=_overview,
 )

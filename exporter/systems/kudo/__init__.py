@@ -86,6 +86,7 @@ _REASONS = Reasons(
         (f".*/degraded/({DRIFTED})", "KudoInstanceDrifted"),
         (".*", "KudoPlanStuck"),
     ),
+    critical="KudoPlanFailed/.*",
     final=FATAL_REASONS,
     unreadable="UnreadableStatus",
 )

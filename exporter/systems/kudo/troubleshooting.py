@@ -5,6 +5,7 @@ from functools import partial
 from exporter.kube.workloads import decide_workload
 from exporter.model import (
     Explanation,
+    Need,
     Object,
     Part,
     Section,
@@ -12,11 +13,13 @@ from exporter.model import (
     Troubleshooting,
     Verdict,
     View,
+    by_owner,
     kubectl,
+    related,
     seconds,
 )
 from exporter.systems.kudo.in_effect import undone_work_of
-from exporter.systems.kudo.resources import Instance
+from exporter.systems.kudo.resources import INSTANCES, Instance
 from exporter.systems.kudo.verdict import (
     FATAL_REASONS,
     ROLLOUT_PLANS,
@@ -94,7 +97,16 @@ def _explain(instance: Instance, verdict: Verdict, view: View) -> Explanation:
         Section(f"Steps of the plan {plan_name}", headings, steps),
         Section("Workloads", ("Name", "Reason", "Detail"), owned),
     ]
-    return Explanation(sections, commands)
+    return Explanation([*sections, related("Its family", _family(instance, view))], commands)
+
+
+def _family(instance: Instance, view: View) -> list[Need]:
+    """Its parent and its children."""
+    own = instance.metadata
+    parents = (each.name for each in own.owner_references if each.kind == instance.kind)
+    children = (e.metadata.name for e in view.find(INSTANCES, by_owner, (own.namespace, own.uid)))
+    names = (*parents, *sorted(children))
+    return [Need(instance.kind, INSTANCES.group, own.namespace, name) for name in names]
 
 
 def _since(instance: Object, verdict: Verdict) -> int | None:

@@ -99,7 +99,8 @@ _REASONS = Reasons(
         ("Model/failed/.*", "SeldonModelUnavailable"),
         ("Model/.*", "SeldonModelPartiallyAvailable"),
         (".*", "SeldonPipelineDegraded"),
-    )
+    ),
+    critical="Seldon(ModelUnavailable|PipelineDegraded)/failed",
 )
 SYSTEM = with_controllers(
     System(

@@ -139,13 +139,17 @@ def composite_needs(
     composite: Pipeline | Experiment, members: dict[str, Member], verdict: Verdict
 ) -> list[Need]:
     """Only the members that gave it its reason, or a fault of its own would be hidden."""
-    kind = "Pipeline" if _is_over_pipelines(composite) else "Model"
     names = list(members)[:1] if verdict.reason == "NoRoute" else members
     return [
-        Need(kind, MODELS.group, composite.metadata.namespace, name)
+        member_named(composite, name)
         for name in names
         if members[name].state == _EXPLAINED_BY.get(verdict.reason)
     ]
+
+
+def member_named(composite: Pipeline | Experiment, name: str) -> Need:
+    kind = "Pipeline" if _is_over_pipelines(composite) else "Model"
+    return Need(kind, MODELS.group, composite.metadata.namespace, name)
 
 
 def _is_over_pipelines(composite: Pipeline | Experiment) -> bool:

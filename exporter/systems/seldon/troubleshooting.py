@@ -6,6 +6,7 @@ from functools import partial
 from exporter.model import (
     Command,
     Explanation,
+    Need,
     Object,
     Part,
     Section,
@@ -13,11 +14,17 @@ from exporter.model import (
     Troubleshooting,
     Verdict,
     View,
+    by_name,
+    by_namespace,
     kubectl,
+    related,
 )
-from exporter.systems.seldon.composites import Member, read_members
+from exporter.model.troubleshooting import DETAIL
+from exporter.systems.seldon.composites import Member, member_named, read_members
 from exporter.systems.seldon.resources import (
+    EXPERIMENTS,
     MODELS,
+    PIPELINES,
     SERVER_LABEL,
     Experiment,
     Model,
@@ -31,9 +38,11 @@ _MEMBERS_SUGGESTED = 3
 
 def _explain(subject: Object, verdict: Verdict, view: View) -> Explanation:
     if not isinstance(subject, Pipeline | Experiment):
-        return Explanation((), list(_commands(subject, verdict.reason)))
+        return Explanation(
+            list(_relations(subject, view)), list(_commands(subject, verdict.reason))
+        )
     members = read_members(subject, view)
-    parts = [_part(name, member) for name, member in members.items()]
+    parts = [_part(member_named(subject, name), each) for name, each in members.items()]
     of_pipelines = isinstance(subject, Experiment) and subject.spec.resource_type == "pipeline"
     resource = f"{'pipelines' if of_pipelines else 'models'}.{MODELS.group}"
     run = partial(kubectl, namespace=subject.metadata.namespace)
@@ -44,14 +53,34 @@ def _explain(subject: Object, verdict: Verdict, view: View) -> Explanation:
     ]
     if verdict.reason in ("SubmitError", "NoRoute"):
         commands.append(run("See which candidates exist", "get", resource))
-    section = Section("Members", ("Name", "State", "Available"), parts)
-    return Explanation([section], commands[:_MEMBERS_SUGGESTED])
+    section = Section("Members", ("Name", "State", "Available", "Detail"), parts)
+    return Explanation([section, *_relations(subject, view)], commands[:_MEMBERS_SUGGESTED])
 
 
-def _part(name: str, member: Member) -> Part:
+def _part(which: Need, member: Member) -> Part:
     state = member.state if isinstance(member.state, State) else State.DEGRADED
     share = "not known" if member.progress is None else percent(member.progress)
-    return Part(state, (name, member.state, share))
+    return Part(state, (which.name, member.state, share, DETAIL), which)
+
+
+def _relations(subject: Object, view: View) -> Iterator[Section]:
+    own, namespace = Need.of(subject, MODELS.group), subject.metadata.namespace
+    if isinstance(subject, Server):
+        models = sorted(view.find(MODELS, by_namespace, namespace), key=by_name)
+        yield related("Its Models", (Need.of(m, own.group) for m in models if m.server == own.name))
+        return
+    if isinstance(subject, Model):
+        yield related("Its Server", [Need("Server", own.group, namespace, subject.server)])
+    composites: list[Pipeline | Experiment] = [
+        *sorted(view.find(PIPELINES, by_namespace, namespace), key=by_name),
+        *sorted(view.find(EXPERIMENTS, by_namespace, namespace), key=by_name),
+    ]
+    users = (
+        Need.of(each, own.group)
+        for each in composites
+        if member_named(each, own.name) == own and own.name in read_members(each, view)
+    )
+    yield related("It is a member of", users)
 
 
 def _commands(subject: Object, reason: str) -> Iterator[Command]:

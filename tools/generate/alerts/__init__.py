@@ -10,11 +10,12 @@ from tools.generate.alerts import (
     gatekeeper,
     kanister,
     kudo,
+    lapses,
     mco,
     other_kinds,
     seldon,
 )
-from tools.generate.alerts.rules import rule_file
+from tools.generate.alerts.rules import rule_file, rule_group
 
 OWN_RULES = {
     "gatekeeper": gatekeeper.RULES,
@@ -28,13 +29,8 @@ OWN_RULES = {
 
 def rule_files() -> Iterable[tuple[str, str]]:
     """Each file's name and text."""
-    groups = {
-        **OWN_RULES,
-        "exporter": [
-            *controllers.rules(),
-            *common.RULES,
-            *other_kinds.rules(),
-            deleted_policies.ALERT,
-        ],
-    }
-    return ((f"{name}.rules.yaml", rule_file(name, rules)) for name, rules in groups.items())
+    for name, rules in OWN_RULES.items():
+        yield f"{name}.rules.yaml", rule_file(rule_group(name, rules))
+    shared = [*controllers.rules(), *common.RULES, *other_kinds.rules(), deleted_policies.ALERT]
+    records = rule_group("lapses", lapses.rules(), lapses.SECONDS)
+    yield "exporter.rules.yaml", rule_file(records, rule_group("exporter", shared))

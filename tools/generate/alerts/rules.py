@@ -66,12 +66,18 @@ class Alert:
 Rule: TypeAlias = Record | Alert
 
 
-def rule_file(name: str, rules: Iterable[Rule]) -> str:
-    body = "\n\n".join("\n".join(rule.lines(name)) for rule in rules)
-    return (
-        "# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.\n"
-        f"groups:\n  - name: convergence-{name}\n    rules:\n{textwrap.indent(body, ' ' * 6)}\n"
+def rule_file(*groups: str) -> str:
+    heading = (
+        "# Made by `make generate` from tools/generate/alerts/. See docs/alerts.md.\ngroups:\n"
     )
+    return heading + "\n".join(groups)
+
+
+def rule_group(name: str, rules: Iterable[Rule], seconds: int = 0) -> str:
+    """Without `seconds`, it is evaluated as often as the ruler's default says."""
+    body = textwrap.indent("\n\n".join("\n".join(rule.lines(name)) for rule in rules), " " * 6)
+    interval = f"    interval: {seconds}s\n" if seconds else ""
+    return f"  - name: convergence-{name}\n{interval}    rules:\n{body}\n"
 
 
 def _comment(text: str) -> list[str]:

@@ -166,7 +166,8 @@ class Judging:
         entry, program, state = self._entry, self._program, judgement.verdict.state
         self._evaluation.state = state.value
         samples: list[Sample] = list(judgement.samples)
-        if entry.operator and not entry.operator.run:
+        only_warns = bool(entry.operator and not entry.operator.run)
+        if only_warns:
             samples.append(WARNING_ONLY(1, "custom"))
         if state is State.PROGRESSING or entry.normal_delays_faults:
             samples.append(NORMAL(self._extra(program.normal, float, int), "custom"))
@@ -174,7 +175,7 @@ class Judging:
             *needs_of(self._extra(program.step_of, list) or (), as_step=True),
             *needs_of(self._extra(program.needs, list) or ()),
         )
-        return replace(judgement, samples=tuple(samples), needs=needs)
+        return replace(judgement, samples=tuple(samples), needs=needs, only_warns=only_warns)
 
     def _extra(self, expression: Expression | None, *types: type) -> Any:
         """A fault that a row has found is not lost because its message, say, cannot be made."""

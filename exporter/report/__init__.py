@@ -1,0 +1,1 @@
+"""The lapses of a range of time, from the history that Prometheus holds."""
