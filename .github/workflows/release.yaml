@@ -18,23 +18,24 @@ jobs:
     env:
       REGISTRY: ${{ vars.REGISTRY }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - uses: azure/setup-helm@v4
+      - uses: azure/setup-helm@v5
+      - uses: docker/setup-qemu-action@v4
+      - uses: docker/setup-buildx-action@v4
       - name: Check that the tag is the version
         run: |
           version="${GITHUB_REF_NAME#v}"
-          grep -Fx "__version__ = \"$version\"" exporter/__init__.py
+          grep -Fx "__version__ = \"$version\"" exporter/model/version.py
           grep -Fx "version: $version" charts/convergence-exporter/Chart.yaml
           echo "VERSION=$version" >> "$GITHUB_ENV"
-      - name: Build the wheel, the image and the chart
+      - name: Build the wheel and the chart
         run: |
           pip install --constraint constraints.txt build
           python -m build --wheel
-          docker build --tag "${REGISTRY:?}/convergence-exporter:$VERSION" .
-          sed -i "s|^  registry: \"\"|  registry: $REGISTRY|" charts/convergence-exporter/values.yaml
+          sed -i "s|^  registry: \"\"|  registry: ${REGISTRY:?}|" charts/convergence-exporter/values.yaml
           helm package charts/convergence-exporter
       - name: Publish the image and the chart
         env:
@@ -43,7 +44,8 @@ jobs:
         run: |
           echo "$PASSWORD" | docker login "${REGISTRY%%/*}" --username "$LOGIN" --password-stdin
           echo "$PASSWORD" | helm registry login "${REGISTRY%%/*}" --username "$LOGIN" --password-stdin
-          docker push "$REGISTRY/convergence-exporter:$VERSION"
+          docker buildx build --platform linux/amd64,linux/arm64 --push \
+            --tag "$REGISTRY/convergence-exporter:$VERSION" .
           helm push "convergence-exporter-$VERSION.tgz" "oci://$REGISTRY/charts"
       - name: Publish the wheel
         uses: pypa/gh-action-pypi-publish@release/v1

@@ -1,3 +1,3 @@
 """The release. The wheel takes its version from here."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

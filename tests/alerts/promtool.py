@@ -87,13 +87,14 @@ def write_rules(folder, groups):
 
 
 def hurried_rules(folder, groups=GROUPS):
-    """The shipped rules, with nothing changed but their delays."""
+    """The shipped rules, with nothing changed but their delays and intervals."""
 
     def hurried(rule):
         expr = re.sub(r"(:since >= )\d+", r"\g<1>2", rule["expr"])
         return rule | {"for": "4s", "expr": expr} if "for" in rule else rule
 
-    return [write_rules(folder, changed_rules(hurried, groups))]
+    untimed = [{k: v for k, v in group.items() if k != "interval"} for group in groups]
+    return [write_rules(folder, changed_rules(hurried, untimed))]
 
 
 def run_tests(folder, *tests, annotations=True, groups=GROUPS):

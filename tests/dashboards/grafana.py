@@ -7,12 +7,12 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.rig.panels import filled
+from tools.rig.panels import filled, panels_of
 from tools.setup import ROOT
 from tools.setup.programs import NODE_MODULES, program
 
 DASHBOARDS = {f.stem: json.loads(f.read_text()) for f in sorted(ROOT.glob("dashboards/*.json"))}
-PANELS = {f"{name}/{p['title']}": p for name, each in DASHBOARDS.items() for p in each["panels"]}
+PANELS = {f"{name}/{p['title']}": p for name, each in DASHBOARDS.items() for p in panels_of(each)}
 TABLES = {name: panel for name, panel in PANELS.items() if panel["type"] == "table"}
 # The dark theme's values for the colours that the dashboards name.
 _COLOURS = {
@@ -27,7 +27,11 @@ _COLOURS = {
 
 @dataclass
 class Table:
-    columns: list[dict]
+    fields: list[dict]
+
+    @property
+    def columns(self):
+        return [field for field in self.fields if not field["hidden"]]
 
     @property
     def headings(self):
@@ -39,12 +43,19 @@ class Table:
         return list(zip(*(map(_spelled, column["cells"]) for column in chosen), strict=True))
 
     def column(self, heading):
-        return self.columns[self.headings.index(heading)]
+        return next(field for field in self.fields if field["heading"] == heading)
+
+    def opens(self, heading, row):
+        """The dashboard that the cell leads to, and the variables that it sets."""
+        url = self.link(heading, row)
+        return re.match(r"/d/convergence-(\w+)\?", url)[1], dict(
+            re.findall(r"var-(\w+)=([^&]*)", url)
+        )
 
     def link(self, heading, row, **chosen):
         """Where that cell leads. Grafana puts a cell's text for a field, and not its value."""
         column = self.column(heading)
-        url = column["links"][0].replace("${__value.raw}", str(column["values"][row]))
+        url = re.sub(r"\$\{__value\.raw(:raw)?}", str(column["values"][row]), column["links"][0])
         url = re.sub(
             r"\$\{__data\.fields\.(\w+)}", lambda f: self.column(f[1])["cells"][row]["text"], url
         )

@@ -9,7 +9,7 @@ const { lastValueFrom } = require("rxjs");
 
 const GRAFANAS_MINIMUM_WIDTH = 150;
 const PROPERTIES = `unit min max decimals displayName noValue links mappings thresholds color
-  custom.align custom.cellOptions custom.width custom.minWidth`.split(/\s+/);
+  filterable custom.hidden custom.align custom.cellOptions custom.width custom.minWidth`.split(/\s+/);
 
 // Grafana's app fills these two registries, and the package leaves them empty.
 grafana.standardTransformersRegistry.setInit(() =>
@@ -45,10 +45,12 @@ async function show({ panel, results }) {
     theme: grafana.createTheme(), fieldConfig, fieldConfigRegistry, replaceVariables: (text) => text,
   });
   return frames.map((frame) => frame.fields.map((field) => {
-    const { width, minWidth, cellOptions } = field.config.custom ?? {};
+    const { width, minWidth, cellOptions, hidden } = field.config.custom ?? {};
     return {
       heading: grafana.getFieldDisplayName(field, frame, frames),
       width: width ?? minWidth ?? GRAFANAS_MINIMUM_WIDTH,
+      hidden: Boolean(hidden),
+      filterable: field.config.filterable,
       grows: width === undefined,
       links: (field.config.links ?? []).map((link) => link.url),
       values: field.values,

@@ -9,7 +9,7 @@ import promql_parser
 import pytest
 
 from tests.dashboards.grafana import DASHBOARDS, PANELS
-from tools.rig.panels import filled
+from tools.rig.panels import filled, panels_of
 from tools.setup.programs import NODE_MODULES, program
 
 SCHEMA_NAMES = {
@@ -43,10 +43,13 @@ def test_dashboard_linters_rules_and_no_overlap(name):
     used = set(re.findall(r"\$\{?([a-z][a-z_]*)", json.dumps(dashboard["panels"])))
     assert used - {"datasource"} <= variables.keys()
     for each in (each for each in variables.values() if each["type"] == "query"):
-        assert (each["refresh"], each["multi"]) == (2, True)
-        assert each["allValue"] == filled(f"${each['name']}")
+        assert each["refresh"] == 2
+        assert each["multi"] or name == "object"
+        assert not each["multi"] or each["allValue"] == filled(f"${each['name']}")
         assert each["datasource"]["uid"] == "${datasource}"
-    places = [panel["gridPos"] for panel in dashboard["panels"]]
+    assert "textbox" not in {each["type"] for each in variables.values()}
+    headings = [panel for panel in dashboard["panels"] if panel["type"] == "row"]
+    places = [panel["gridPos"] for panel in (*headings, *panels_of(dashboard))]
     cells = [
         cell
         for at in places
@@ -56,25 +59,42 @@ def test_dashboard_linters_rules_and_no_overlap(name):
     ]
     assert len(cells) == len(set(cells))
     assert max(x for x, _ in cells) < 24
-    assert dashboard["panels"][0]["title"] == ("State" if name == "object" else "Data")
+    assert dashboard["panels"][0]["title"] == "Data"
 
 
 @pytest.mark.parametrize("name", PANELS)
 def test_dashboard_linters_rules_for_a_panel(name):
     panel, selectors = PANELS[name], []
     assert panel["description"]
-    assert panel["fieldConfig"]["defaults"]["unit"] in ("none", "s", "percentunit", "reqps")
+    unit = panel["fieldConfig"]["defaults"]["unit"].partition(":")[0]
+    assert unit in ("none", "s", "percentunit", "reqps", "time")
     assert panel["targets"]
     for target in panel["targets"]:
         assert target["datasource"]["uid"] == panel["datasource"]["uid"] == "${datasource}"
         assert not re.search(r"\[\w+:\w*]", target["expr"]), "a subquery costs too much"
-        expression = filled(target["expr"], cluster="chosen", kind="K", name="n")
+        expression = filled(target["expr"], cluster="chosen", system="s", kind="K", name="n")
         promql_parser.parse(expression)
         selectors += re.findall(
             r"(?:convergence[_:][\w:]+|ALERTS)(?:\{[^}]*\})?(?![\w(.\"])|\{[^}]*\}", expression
         )
     assert selectors
     assert [each for each in selectors if 'cluster=~"chosen' not in each] == []
+
+
+def test_no_empty_panel_says_that_all_is_well_without_asking_whether_the_data_is_current():
+    texts = {panel["fieldConfig"]["defaults"].get("noValue", "") for panel in PANELS.values()}
+    claims = [text for text in texts if re.search(r"\bevery|\bgone|there is no", text, re.I)]
+    assert claims
+    assert [text for text in claims if "if data is current" not in text.lower()] == []
+
+
+def test_a_healthy_kudo_dashboard_is_short_and_graphs_give_the_least_mean_and_most():
+    in_sight = {panel["type"] for panel in DASHBOARDS["kudo"]["panels"]}
+    assert "state-timeline" not in in_sight
+    graphs = [panel for panel in PANELS.values() if panel["type"] == "timeseries"]
+    assert {tuple(each["options"]["legend"]["calcs"][:3]) for each in graphs} == {
+        ("min", "mean", "max")
+    }
 
 
 def test_each_state_has_one_colour():

@@ -5,7 +5,6 @@ import threading
 import time
 from dataclasses import replace
 
-from exporter.model.settings import KINDS
 from exporter.web import Access, Routes, Server
 from tests.alerts.promtool import GROUPS, HEALTHY, hurried_rules
 from tests.support import load, watch_of
@@ -21,9 +20,7 @@ ONE_WATCH_DOWN = replace(HEALTHY, watches=[*HEALTHY.watches, _FORBIDDEN])
 
 @contextlib.contextmanager
 def exporting(items, health=HEALTHY):
-    routes = Routes(
-        load(items, {KINDS: ("certificates.cert-manager.io",)}, ("team",)), lambda: health
-    )
+    routes = Routes(load(items, {}, ("team",)), lambda: health)
     with Server("127.0.0.1", 0, routes, Access(None)) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         yield f"127.0.0.1:{server.server_address[1]}"

@@ -1,15 +1,17 @@
 """Each way to install gives a command that works outside the checkout."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
 
 import pytest
+import yaml
 
 from exporter.model.version import __version__
-from tools.setup import ROOT
+from tools.setup import ROOT, programs
 
 pytestmark = pytest.mark.programs
 
@@ -91,3 +93,32 @@ def test_pip_install_from_git(image, start, monkeypatch, tmp_path):
         call(*git, *arguments)
     reinstall(image, f"git+file://{repository}")
     assert_works(image, start, monkeypatch)
+
+
+def test_on_ubuntu_the_browser_is_not_taken_from_apt(monkeypatch, tmp_path):
+    chrome = tmp_path / "google-chrome"
+    chrome.write_text('#!/bin/sh\necho "Chrome $1"\n')
+    chrome.chmod(0o755)
+    unpacked = []
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("platform.freedesktop_os_release", lambda: {"ID": "ubuntu"})
+    monkeypatch.setattr(programs, "TOOLS", tmp_path)
+    monkeypatch.setattr(programs, "search_path", lambda: str(tmp_path / "bin"))
+    monkeypatch.setattr(programs, "DEBIAN", {name: name for name in ("chromium", "prometheus")})
+    monkeypatch.setattr(programs.debian, "unpack", lambda names, _: unpacked.extend(names))
+    programs.install_from_apt()
+    assert unpacked == ["prometheus"]
+    assert subprocess.check_output([programs.program("chromium"), "--x"]) == b"Chrome --x\n"
+
+
+def test_the_release_workflow_accepts_this_version_and_no_other(tmp_path):
+    jobs = yaml.safe_load((ROOT / ".github/workflows/release.yaml").read_text())["jobs"]
+    (step,) = (each for each in jobs["publish"]["steps"] if "the tag" in each.get("name", ""))
+
+    def accepts(tag):
+        given = {"PATH": os.defpath, "GITHUB_REF_NAME": tag, "GITHUB_ENV": str(tmp_path / "env")}
+        return not subprocess.run(["bash", "-ec", step["run"]], cwd=ROOT, env=given).returncode
+
+    assert accepts(f"v{__version__}")
+    assert not accepts("v0.0.1")
+    assert f"\n## {__version__}\n" in (ROOT / "CHANGELOG.md").read_text()

@@ -106,6 +106,24 @@ def test_a_client_needs_one_of_the_allowed_names(listen, configured, tmp_path):
         asks("prometheus.example")
 
 
+def test_an_intermediate_authority_alone_is_trusted_and_its_sibling_is_not(
+    listen, configured, tmp_path
+):
+    root = trustme.CA()
+    trusted, sibling = root.create_child_ca(), root.create_child_ca()
+    trusted.cert_pem.write_to_path(str(tmp_path / "middle.crt"))
+    config = configured(tls_server_config=MUTUAL | {"client_ca_file": "middle.crt"})
+    url = listen(load([]), config=config).url
+
+    def asks(authority):
+        with authority.issue_cert("client").private_key_and_cert_chain_pem.tempfile() as client:
+            return status(url, verify=str(tmp_path / "ca.crt"), cert=client)
+
+    assert asks(trusted) == 200
+    with pytest.raises(requests.ConnectionError):
+        asks(sibling)
+
+
 def test_wrong_passwords_hold_up_no_probe_and_no_scrape(listen, configured, monkeypatch):
     url = listen(load([]), config=configured(basic_auth_users={"ann": hashed("right")})).url
     assert status(url + "metrics", auth=("ann", "right")) == 200

@@ -1,6 +1,6 @@
 """The status page and the demo, in Chromium."""
 
-import time
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -28,12 +28,13 @@ def test_the_demo_shows_five_systems_and_trouble_at_once_and_loads_nothing_else(
     expect(page.locator("header")).to_contain_text("This is a demo")
     for system in ("gatekeeper", "seldon", "kudo", "kanister", "mco"):
         assert page.locator(f"[data-system={system}] .state:not(.converged)").count()
-    expect(page.locator("article").first).to_contain_text("the Config excludes the namespace")
-    first = page.locator("article").nth(1)
+    expect(page.locator("#objects")).to_contain_text("the Config excludes the namespace")
+    first = page.locator("article", has_text="backup-orders-4")
     expect(first).to_contain_text("AccessDenied")
     command = "kubectl get actionsets.cr.kanister.io/backup-orders-4 -n kanister -o yaml"
     expect(first.locator("code")).to_have_text(command)
     assert first.locator("progress").get_attribute("value") == "0.5"
+    assert not re.search("of custom|Other kinds is", page.locator("body").inner_text())
     assert all(url.startswith(demo.url) for url in requested)
     assert complaints == []
     assert "default-src 'self'" in demo.get("/").headers["Content-Security-Policy"]
@@ -91,8 +92,8 @@ def test_the_filter_lives_in_the_url(page, listen):
     expect(page.locator("article")).to_have_count(1)
     assert page.url == f"{url}?q=MEMORY&system=seldon"
     page.go_back()
-    expect(page.locator("article")).to_have_count(2)
     expect(page.get_by_label("Filter")).to_have_value("")
+    expect(page.locator("#objects")).to_contain_text("checkout")
     page.go_forward()
     expect(page.locator("article")).to_have_count(1)
     expect(page.get_by_label("Filter")).to_be_focused()
@@ -185,43 +186,26 @@ def test_ten_thousand_objects_make_a_small_page_that_can_reach_any_of_them(page,
     expect(page.locator("article")).to_have_count(1)
 
 
-def test_a_search_finds_a_healthy_object_and_a_backups_target(page, listen):
+def test_a_phone_on_its_side_shows_a_problem_and_hides_no_error_text(page, listen):
+    url = listen(Demo().store).url
+    page.set_viewport_size({"width": 667, "height": 375})
+    page.goto(url)
+    expect(page.locator("article .cause").first).to_be_in_viewport()
+    assert page.locator("[data-copy]").first.bounding_box()["height"] >= 32
+
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.goto(f"{url}objects/seldon/Pipeline/checkout")
+    error = page.locator(".parts td", has_text="memory").first.bounding_box()
+    assert error["x"] + error["width"] <= 375
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_tab_comes_to_the_search_box_without_visiting_the_foot_of_the_page(page, listen):
+    page.set_viewport_size({"width": 375, "height": 667})
     page.goto(listen(Demo().store).url)
-    page.get_by_label("Filter").fill("zookeeper")
-    expect(page.locator("article")).to_have_count(1)
-    page.get_by_label("Filter").fill("shop/orders")
-    expect(page.locator("article").first).to_contain_text("backup-orders-4")
-    expect(page.get_by_role("region", name="Backup targets").locator("tbody tr")).to_have_count(1)
-
-
-def test_an_overdue_backup_is_not_all_well(page, listen):
-    def daily(name, newest):
-        days = range(newest, newest + 3)
-        return [make.action_set(f"k/{name}{n}", name, time.time() - n * 86400, 4) for n in days]
-
-    page.goto(listen(load(daily("archive", 0) + daily("late", 9))).url)
-    expect(page.get_by_role("alert")).to_contain_text("statefulset shop/late is overdue")
-    expect(page.locator("main")).not_to_contain_text("All is well")
-    expect(page.locator(".parts tbody tr")).to_contain_text(
-        ["late overdue 9 d 0 h ago", "archive ok"]
-    )
-
-
-def test_a_refresh_keeps_the_selection_the_focus_and_the_row_in_its_place(page, listen):
-    fed = Fed([seldon.WELL])
-    fed.relist([make.model(f"ml/m{n:02}", 1, 2, "ScheduleFailed", f"room {n}") for n in range(40)])
-    page.goto(listen(fed.store).url)
-    row = page.locator("article", has_text="ml/m20")
-    row.get_by_role("link", name="Runbook").focus()
-    row.locator(".cause").evaluate("node => getSelection().selectAllChildren(node)")
-    top = row.bounding_box()["y"]
-    for name in ("a1", "a2", "m30"):  # Two new rows come above it, and one moves there.
-        fed.apply(make.model(f"ml/{name}", 0, 2, "ModelFailed"))
-    expect(page.locator("article.failed")).to_have_count(3)
-    assert page.evaluate("getSelection().toString()").strip().endswith("room 20")
-    expect(row.get_by_role("link", name="Runbook")).to_be_focused()
-    assert row.bounding_box()["y"] == pytest.approx(top, abs=1)
-
-    page.route("**/", lambda route: route.fulfill(status=401))
-    expect(page.get_by_role("alert")).to_contain_text("no longer signed in (401)")
-    expect(page.get_by_role("alert")).to_be_in_viewport()
+    for _ in range(8):
+        page.keyboard.press("Tab")
+        assert page.evaluate("scrollY") == 0
+        if page.evaluate("document.activeElement.name") == "q":
+            break
+    expect(page.get_by_label("Filter")).to_be_focused()

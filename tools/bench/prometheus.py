@@ -9,12 +9,14 @@ from pathlib import Path
 import yaml
 
 from exporter.demo.objects import Json
+from exporter.systems import SYSTEMS
 from tools.bench.population import Population
 from tools.bench.subjects import Subject
+from tools.generate.alerts.lapses import LAPSE, SEEN
 from tools.generate.alerts.promql import UNCONVERGED_SINCE
 from tools.rig.backfill import backfill
 from tools.rig.monitoring import Prometheus, job
-from tools.rig.panels import filled
+from tools.rig.panels import filled, panels_of
 from tools.rig.scrape import Scrape, Series
 from tools.setup import ROOT
 
@@ -77,7 +79,9 @@ def panels(population: Population, kubeconfig: Path, size: int, peer: Path | Non
         (UNCONVERGED_SINCE, frozenset(pair for pair in labels if pair[0] in _OBJECT)): end - _WEEK
         for _, labels in unwell
     }
-    folder, recent = kubeconfig.with_name("prometheus"), series | since
+    lapses: dict[Series, float] = {(LAPSE, labels - target): 1 for _, labels in unwell}
+    lapses |= {(SEEN, frozenset({("system", name)})): 1 for name in SYSTEMS}
+    folder, recent = kubeconfig.with_name("prometheus"), series | since | lapses
     folder.mkdir()
     backfill(folder, end - _WEEK, end, lambda at: recent if at >= end - _RANGE else unwell)
     with Prometheus(folder, []) as server:
@@ -91,7 +95,7 @@ def panels(population: Population, kubeconfig: Path, size: int, peer: Path | Non
 
         def ask(panel: Json) -> None:
             for each in panel["targets"]:
-                query = filled(each["expr"], kind="Model", name="model-10")
+                query = filled(each["expr"], system="seldon", kind="Model", name="model-10")
                 if each["instant"]:
                     server.api("v1/query", query=query, time=end)
                 else:
@@ -100,7 +104,7 @@ def panels(population: Population, kubeconfig: Path, size: int, peer: Path | Non
         costs = {
             f"{file.stem}/{panel['title']}": server.spent_on(partial(ask, panel))
             for file in ROOT.glob("dashboards/*.json")
-            for panel in json.loads(file.read_text())["panels"]
+            for panel in panels_of(json.loads(file.read_text()))
         }
         base = server.spent_on(baseline)
     print(f"{len(unwell):,} objects unwell for a week. The subquery takes {base:.1f} s of CPU.")

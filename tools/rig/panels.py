@@ -1,9 +1,17 @@
-"""A panel's queries, as Grafana sends them."""
+"""A dashboard's panels, and their queries as Grafana sends them."""
 
 import re
 
-_VARIABLES = {"cluster": ".*", "job": ".+", "instance": ".+", "namespace": ".*", "pool": ".*"}
-_DEFAULTS = _VARIABLES | {"status_page": "", "__range": "6h", "__rate_interval": "4m"}
+from exporter.demo.objects import Json
+
+_VARIABLES = dict.fromkeys(("cluster", "namespace", "pool", "target"), ".*")
+_VARIABLES |= {"job": ".+", "instance": ".+", "status_page": ""}
+_DEFAULTS = _VARIABLES | {"__range": "6h", "__range_s": "21600", "__rate_interval": "4m"}
+
+
+def panels_of(dashboard: Json) -> list[Json]:
+    """With those that are folded, and without the headings."""
+    return [each for panel in dashboard["panels"] for each in panel.get("panels", [panel])]
 
 
 def filled(expression: str, **chosen: str) -> str:

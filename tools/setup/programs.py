@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import platform
 import shlex
 import shutil
 import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -84,6 +86,41 @@ def _wrap_chromium() -> None:
     _write_launcher("chromium", command)
 
 
+def _link_another_chromium() -> None:
+    """Takes the Chrome that GitHub's runners have, or else Playwright's own build."""
+    found = shutil.which("google-chrome")
+    if not found:
+        from playwright.sync_api import sync_playwright
+
+        print("Getting from Playwright: chromium", flush=True)
+        os.environ["PLAYWRIGHT_BROWSERS_PATH"] = str(TOOLS / "playwright")
+        install = [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]
+        subprocess.run(install, check=True)
+        with sync_playwright() as playwright:
+            found = playwright.chromium.executable_path
+    _write_launcher("chromium", [found])
+
+
+def install_from_apt() -> None:
+    packages = _missing(DEBIAN)
+    # Ubuntu's package only installs a snap, and holds no browser to unpack.
+    if "chromium" in packages and _is_ubuntu():
+        _link_another_chromium()
+        packages.remove("chromium")
+    if packages:
+        print("Getting from Debian:", ", ".join(packages), flush=True)
+        debian.unpack(packages, DEBIAN_ROOT)
+    if "chromium" in packages:
+        _wrap_chromium()
+    if "prometheus-alertmanager" in packages:
+        _wrap_alertmanager()
+
+
+def _is_ubuntu() -> bool:
+    release = platform.freedesktop_os_release()
+    return "ubuntu" in f"{release['ID']} {release.get('ID_LIKE', '')}".split()
+
+
 def _wrap_alertmanager() -> None:
     """Debian compiles the folder of its templates in, so make that path relative in our copy."""
     binary = DEBIAN_ROOT / "usr/bin/prometheus-alertmanager"
@@ -94,7 +131,7 @@ def _wrap_alertmanager() -> None:
 
 def _write_launcher(name: str, command: list[str]) -> None:
     launcher = TOOLS / "bin" / name
-    launcher.parent.mkdir(exist_ok=True)
+    launcher.parent.mkdir(parents=True, exist_ok=True)
     launcher.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     launcher.chmod(0o755)
 
@@ -114,13 +151,7 @@ def main() -> None:
         held = {spec for name, spec in CONDA_FORGE.items() if (TOOLS / "conda/bin" / name).exists()}
         print("Getting from conda-forge:", ", ".join(specs), flush=True)
         asyncio.run(_install_from_conda_forge([*specs, *held]))
-    if packages := _missing(DEBIAN):
-        print("Getting from Debian:", ", ".join(packages), flush=True)
-        debian.unpack(packages, DEBIAN_ROOT)
-        if "chromium" in packages:
-            _wrap_chromium()
-        if "prometheus-alertmanager" in packages:
-            _wrap_alertmanager()
+    install_from_apt()
     if not (NODE_MODULES / "@grafana/data").exists():
         print("Getting from npm:", ", ".join(NPM), flush=True)
         _install_from_npm(NODE_MODULES.parent)

@@ -36,6 +36,12 @@ groups:
             or 0 * group by (cluster, job, system) (max_over_time(convergence_system_installed[1d]))
           )
 
+      # While a system is not seen, when that began.
+      - record: convergence:system:stale_since
+        expr: |
+          (convergence:system:stale_since and on (cluster, system) convergence:system:seen == 0)
+          or on (cluster, system) (time() + (convergence:system:seen == 0))
+
   - name: convergence-exporter
     rules:
       # The progress of each object that is not converged, ignored or folded, or 0 if it has none,

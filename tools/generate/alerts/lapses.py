@@ -1,4 +1,4 @@
-"""What the dashboards need to total the lapses of any range without a subquery."""
+"""What the dashboards need to total lapses, and to date stale data, without a subquery."""
 
 from tools.generate.alerts.promql import EXPORTER, SYSTEM_OBJECT, clauses, nested, series
 from tools.generate.alerts.rules import Record, Rule
@@ -6,6 +6,7 @@ from tools.generate.alerts.rules import Record, Rule
 # The group has an interval of its own, so that each sample stands for this long.
 SECONDS = 60
 SEEN, LAPSE = "convergence:system:seen", "convergence:lapse:seen"
+STALE_SINCE = "convergence:system:stale_since"
 _JOB = "cluster, job, system"
 
 
@@ -37,5 +38,13 @@ def rules() -> list[Rule]:
                 f"* on (cluster, system) group_left () {_seen()}",
             ),
             "One series for each object that is not converged. It is 0 while that is not seen.",
+        ),
+        Record(
+            STALE_SINCE,
+            clauses(
+                f"({STALE_SINCE} and on (cluster, system) {SEEN} == 0)",
+                f"or on (cluster, system) (time() + ({SEEN} == 0))",
+            ),
+            "While a system is not seen, when that began.",
         ),
     ]

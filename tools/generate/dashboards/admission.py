@@ -1,11 +1,35 @@
 """The panels for admission policies and webhooks."""
 
 from exporter.demo.objects import Json
-from tools.generate.dashboards.frame import Row
-from tools.generate.dashboards.headline import object_link
-from tools.generate.dashboards.panels import GREEN, GREY, ORANGE, PLAIN, RED, graph, mapping, steps
-from tools.generate.dashboards.queries import IN_CLUSTER, STATES, by, dashed, ranked
-from tools.generate.dashboards.tables import CLUSTER, NAME, STATE, Column, duration, table
+from tools.generate.dashboards.frame import Section
+from tools.generate.dashboards.links import (
+    object_link,
+)
+from tools.generate.dashboards.panels import (
+    GREEN,
+    GREY,
+    ORANGE,
+    PLAIN,
+    RED,
+    graph,
+    if_current,
+    mapping,
+    steps,
+)
+from tools.generate.dashboards.queries import (
+    IN_CLUSTER,
+    STATES,
+    by,
+    ranked,
+)
+from tools.generate.dashboards.tables import (
+    CLUSTER,
+    REASON,
+    STATE,
+    Column,
+    duration,
+    table,
+)
 
 _OBJECT = "cluster, kind, name"
 
@@ -22,16 +46,16 @@ def _hooks() -> Json:
         "Hooks",
         "Each hook that some request is meant for. A wrong CA shows only in the graphs below.",
         [
-            Column("reachable", 95, dashed(reachable, "cluster")).painted(
+            Column("reachable", 95, reachable).painted(
                 mappings=mapping({0: ("NO", RED), 1: ("yes", GREEN)})
             ),
-            Column("hook", 330, grows=True),
+            Column("hook", 260, grows=True),
             Column("on failure", 100, label="failure_policy").styled(
                 mappings=mapping({"ignore": ("admits", "text"), "fail": ("refuses", "text")})
             ),
-            duration("CA expires in", dashed(left, "cluster"), 120).painted(**expiring),
-            NAME.linked(object_link(namespace="-")),
-            Column("kind", 280),
+            duration("CA expires in", left, 120).painted(**expiring),
+            Column("name", 260, grows=True).linked(object_link(namespace="-")),
+            Column("kind", 240),
             CLUSTER,
         ],
         order=["reachable", "hook"],
@@ -42,23 +66,23 @@ def _hooks() -> Json:
 def _bindings() -> Json:
     info = f"topk by ({_OBJECT}) (1, {by(f'{_OBJECT}, policy, action', 'admission_binding_info')})"
     states = by(f"{_OBJECT}, state, reason", "state", 'system="admission"')
-    joined = f"{states} * on ({_OBJECT}) group_left (policy, action) {info}"
+    with_info = f"{states} * on ({_OBJECT}) group_left (policy, action) {info}"
     actions = {"deny": PLAIN, "mutate": PLAIN, "warn": GREY, "audit": GREY}
     return table(
         "Bindings",
         "Each binding, with the policy that it puts into effect.",
         [
             STATE,
-            NAME.linked(object_link(namespace="-")),
+            Column("name", 250, grows=True).linked(object_link(namespace="-")),
             Column("policy", 250, grows=True),
             Column("action", 80).words(actions),
-            Column("reason", 180),
-            Column("kind", 300),
+            REASON,
+            Column("kind", 260),
             CLUSTER,
         ],
-        rows=dashed(ranked(joined, "state", STATES), "cluster"),
+        rows=ranked(with_info, "state", STATES),
         order=["rank", "name"],
-        empty="There is no binding.",
+        empty=if_current("there is no binding"),
     )
 
 
@@ -73,8 +97,11 @@ def _failed_calls(title: str, outcome: str, counter: str, *matchers: str) -> Jso
     )
 
 
-def rows() -> list[Row]:
+def sections() -> list[Section]:
     admitted = _failed_calls("Admitted unchecked", "let in", "fail_open_count")
     uncalled = 'error_type="calling_webhook_error"'
     refused = _failed_calls("Refused unchecked", "refused", "rejection_count", uncalled)
-    return [(8, [_hooks()]), (7, [admitted, refused]), (8, [_bindings()])]
+    return [
+        Section("Webhooks", [(8, [_hooks()]), (7, [admitted, refused])]),
+        Section("Policies", [(8, [_bindings()])]),
+    ]

@@ -1,14 +1,29 @@
 """The panels for the kinds that users name."""
 
-from tools.generate.dashboards.frame import Row
-from tools.generate.dashboards.panels import COLOURS, PLAIN, steps, timeline
-from tools.generate.dashboards.queries import OBJECT, STATES, by, history
-from tools.generate.dashboards.tables import CLUSTER, Column, table
+from tools.generate.dashboards.frame import Section
+from tools.generate.dashboards.panels import (
+    COLOURS,
+    PLAIN,
+    if_current,
+    steps,
+    timeline,
+)
+from tools.generate.dashboards.queries import (
+    OBJECT,
+    STATES,
+    by,
+    history,
+)
+from tools.generate.dashboards.tables import (
+    CLUSTER,
+    Column,
+    table,
+)
 
 _OWN = 'system="custom"'
 
 
-def rows() -> list[Row]:
+def sections() -> list[Section]:
     def count(state: str) -> Column:
         each_job = by("cluster, job, kind", "objects", _OWN, f'state="{state}"')
         column = Column(state, 110, f"sum by (cluster, kind) ({each_job})")
@@ -19,7 +34,7 @@ def rows() -> list[Row]:
         "Objects of each kind, in all namespaces. Many that are unknown mean that it needs a rule.",
         [Column("kind", 450, grows=True), *map(count, STATES), CLUSTER],
         order=[*(f"-{state}" for state in STATES[:-1]), "kind"],
-        empty="No other kind is judged. See --kind and --rules.",
+        empty=if_current("no operator of the catalog is installed, and no other kind was named"),
     )
     states = timeline(
         "States",
@@ -27,6 +42,6 @@ def rows() -> list[Row]:
         history(OBJECT, "state", "state", STATES, _OWN),
         "{{cluster}} {{kind}} {{namespace}}/{{name}}",
         COLOURS,
-        "Every object was converged.",
+        if_current("every object was converged"),
     )
-    return [(7, [kinds]), (9, [states])]
+    return [Section("Kinds", [(7, [kinds]), (9, [states])])]

@@ -1,9 +1,13 @@
 """What every dashboard has: variables, links, annotations and a grid."""
 
+import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from exporter.demo.objects import Json
-from tools.generate.dashboards.panels import DATASOURCE, RED
+from exporter.systems import SYSTEMS
+from tools.generate.dashboards.freshness import freshness
+from tools.generate.dashboards.panels import DATASOURCE, GREY, RED
 from tools.generate.dashboards.queries import IN_CLUSTER, own_namespace
 
 _GRID_WIDTH = 24
@@ -11,8 +15,18 @@ _HIDDEN = 2
 # A row is its height and its panels. A panel may have a `width`, and the others share the rest.
 Row = tuple[int, Sequence[Json]]
 
+
+class Section(NamedTuple):
+    """Rows that fold under a heading."""
+
+    title: str
+    rows: Sequence[Row]
+    folded: bool = False
+
+
 _FIRING = 'alertstate="firing"'
-_OUR_ALERTS = 'alertname=~"(Convergence|Admission|Gatekeeper|Seldon|Kudo|Kanister|MachineConfig).+"'
+_PREFIXES = {name: name.capitalize() for name in SYSTEMS} | {"mco": "MachineConfig"}
+_OUR_ALERTS = f'alertname=~"(Convergence|{"|".join(_PREFIXES.values())}).+"'
 
 
 def firing(*matchers: str) -> str:
@@ -43,18 +57,29 @@ def variable(name: str, query: str, everything: str) -> Json:
     }
 
 
-def textbox(name: str, default: str = "") -> Json:
-    return {"name": name, "label": name.capitalize(), "type": "textbox", "query": default}
+def one_of(name: str, expr: str) -> Json:
+    """A variable that takes one of the values that this label has in `expr`."""
+    made = variable(name, f"query_result({expr})", "")
+    del made["allValue"], made["current"]
+    return made | {"multi": False, "includeAll": False, "regex": f'/{name}="(.+)"/'}
+
+
+def out_of_sight(made: Json) -> Json:
+    return made | {"hide": _HIDDEN}
 
 
 _EXPORTERS = "convergence_exporter_build_info"
 _NAMESPACES = own_namespace(f"convergence_state{{{IN_CLUSTER}}}")
-SCOPE = [
-    # `.*` also matches a lone Prometheus, which has no cluster label.
-    variable("cluster", f"label_values({_EXPORTERS}, cluster)", ".*"),
-    variable("job", f"label_values({_EXPORTERS}{{{IN_CLUSTER}}}, job)", ".+"),
+# `.*` also matches a lone Prometheus, which has no cluster label.
+CLUSTERS = variable("cluster", f"label_values({_EXPORTERS}, cluster)", ".*")
+JOBS = variable("job", f"label_values({_EXPORTERS}{{{IN_CLUSTER}}}, job)", ".+")
+INSTANCES = out_of_sight(
     variable("instance", f'label_values({_EXPORTERS}{{{IN_CLUSTER}, job=~"$job"}}, instance)', ".+")
-    | {"hide": _HIDDEN},
+)
+SCOPE = [
+    CLUSTERS,
+    JOBS,
+    INSTANCES,
     variable("namespace", f"query_result(group by (namespace) ({_NAMESPACES}))", ".*")
     | {"regex": '/namespace="(.+)"/'},
 ]
@@ -65,34 +90,54 @@ _ADDRESSES = [
 ]
 
 
-def _on_grid(rows: Sequence[Row]) -> list[Json]:
+def _on_grid(sections: Sequence[Section]) -> list[Json]:
     panels: list[Json] = []
-    top = 0
-    for height, row in rows:
-        given = [panel["width"] for panel in row if "width" in panel]
-        share = (_GRID_WIDTH - sum(given)) // max(len(row) - len(given), 1)
-        left = 0
-        for panel in map(dict, row):
-            position = {"x": left, "y": top, "w": panel.pop("width", share), "h": height}
-            panels.append({"id": len(panels) + 1, "gridPos": position, **panel})
-            left += position["w"]
-        top += height
+    ids, top = itertools.count(1), 0
+    for title, rows, folded in sections:
+        holder = panels
+        if title:
+            position = {"x": 0, "y": top, "w": _GRID_WIDTH, "h": 1}
+            heading = {"type": "row", "title": title, "collapsed": folded, "panels": []}
+            panels.append({"id": next(ids), "gridPos": position, **heading})
+            holder = panels[-1]["panels"] if folded else panels
+            top += 1
+        for height, row in rows:
+            given = [panel["width"] for panel in row if "width" in panel]
+            share = (_GRID_WIDTH - sum(given)) // max(len(row) - len(given), 1)
+            left = 0
+            for panel in map(dict, row):
+                position = {"x": left, "y": top, "w": panel.pop("width", share), "h": height}
+                holder.append({"id": next(ids), "gridPos": position, **panel})
+                left += position["w"]
+            top += height
     return panels
 
 
+def _annotation(name: str, colour: str, expr: str, title: str, *, enable: bool = True) -> Json:
+    shown = {"name": name, "enable": enable, "iconColor": colour, "titleFormat": title}
+    return {"datasource": DATASOURCE, "expr": expr, **shown}
+
+
+def _annotations(name: str) -> list[Json]:
+    critical = 'severity="critical"'
+    own = [f'system="{name}"'] if name in SYSTEMS else ['system="$system"'] * (name == "object")
+    unseen = f"group by (cluster) (({freshness(*own)}) < 1)"
+    stale = _annotation("Stale data", GREY, unseen, "Stale data {{cluster}}")
+    if name == "object":
+        return [stale]
+    alerts = firing(critical, *own)
+    if name in SYSTEMS:
+        named = f'alertname=~"{_PREFIXES[name]}.+"'
+        alerts += f" or {firing(critical, named)}"
+    expr, title = f"group by (cluster, alertname) ({alerts})", "{{alertname}} {{cluster}}"
+    # In a whole fleet some alert is always firing, which would paint every graph.
+    return [stale, _annotation("Critical alerts", RED, expr, title, enable=name in SYSTEMS)]
+
+
 def dashboard(
-    name: str, title: str, rows: Sequence[Row], variables: Sequence[Json] = tuple(SCOPE)
+    name: str, title: str, sections: Sequence[Section], variables: Sequence[Json] = tuple(SCOPE)
 ) -> Json:
     source = {"name": "datasource", "label": "Data source", "type": "datasource"}
-    annotation = {
-        "name": "Critical alerts",
-        "datasource": DATASOURCE,
-        "enable": True,
-        "hide": True,
-        "iconColor": RED,
-        "expr": "group by (cluster, alertname) (" + firing('severity="critical"') + ")",
-        "titleFormat": "{{alertname}} {{cluster}}",
-    }
     others = {"type": "dashboards", "title": "Systems", "tags": ["convergence"], "asDropdown": True}
     return {
         "uid": uid(name),
@@ -104,7 +149,7 @@ def dashboard(
         "refresh": "1m",
         "time": {"from": "now-6h", "to": "now"},
         "links": [others | {"includeVars": name != "object", "keepTime": True}],
-        "annotations": {"list": [annotation] * (name != "object")},
+        "annotations": {"list": _annotations(name)},
         "templating": {"list": [source | {"query": "prometheus"}, *variables, *_ADDRESSES]},
-        "panels": _on_grid(rows),
+        "panels": _on_grid(sections),
     }

@@ -1,8 +1,12 @@
 """Gatekeeper's panels: the path of a request, the replicas, and the audit."""
 
 from exporter.demo.objects import Json
-from tools.generate.dashboards.frame import Row, wide
-from tools.generate.dashboards.headline import controllers, object_link
+from tools.generate.dashboards.frame import Section, uid, wide
+from tools.generate.dashboards.headline import controllers
+from tools.generate.dashboards.links import (
+    KEEP,
+    object_link,
+)
 from tools.generate.dashboards.panels import (
     GREEN,
     GREY,
@@ -11,12 +15,32 @@ from tools.generate.dashboards.panels import (
     PURPLE,
     RED,
     graph,
+    if_current,
     mapping,
     stat,
     steps,
 )
-from tools.generate.dashboards.queries import IN_CLUSTER, by, dashed, joined, relabel, series
-from tools.generate.dashboards.tables import CLUSTER, NAME, Column, duration, matrix, table
+from tools.generate.dashboards.queries import (
+    IN_CLUSTER,
+    by,
+    joined,
+    ranked,
+    relabel,
+    series,
+)
+from tools.generate.dashboards.tables import (
+    CLUSTER,
+    KIND,
+    NAME,
+    REASON,
+    STATE,
+    Column,
+    duration,
+    matrix,
+    shown_as,
+    table,
+    with_scope,
+)
 
 _POLICY = "cluster, kind, name"
 _ROLE = "cluster, role"
@@ -36,6 +60,10 @@ _STEPS = {
 _OWN = 'system="gatekeeper"'
 _ACTION = by(f"{_POLICY}, admission_action", "gatekeeper_constraint_info")
 _ONE_ACTION = f"topk by ({_POLICY}) (1, {_ACTION})"
+_ACTIONS = {"deny": PLAIN, "warn": ORANGE, "dryrun": GREY, "none": GREY}
+_ACTION_COLUMN = Column("action", 80, label="admission_action").words(_ACTIONS)
+_ENFORCING = by(f"{_POLICY}, gatekeeper_pod", "gatekeeper_replica_enforcing", taking="min")
+_USUAL_PREFIX = "gatekeeper-(?:controller-manager-)?"
 
 
 def _path_of_request() -> Json:
@@ -47,9 +75,9 @@ def _path_of_request() -> Json:
         if resources:
             skipped = series("optional_read_up", _OWN, f'resource=~"{resources}"')
             choices.append(f"-group by (cluster) ({skipped} == 0)")
-        query = dashed(" or ".join([*choices, f"0 * {judged}"]), "cluster")
+        query = " or ".join([*choices, f"0 * {judged}"])
         words = mapping({0: ("ok", GREEN), -1: ("not tested", PURPLE)})
-        columns.append(Column(step, 85, query, grows=True).painted(mappings=words, **steps(RED)))
+        columns.append(Column(step, 88, query, grows=True).painted(mappings=words, **steps(RED)))
     return table(
         "Path of a request",
         "The policies that are broken at each step, from a request to its refusal.",
@@ -59,28 +87,70 @@ def _path_of_request() -> Json:
     )
 
 
+def _void() -> str:
+    """The policies that no replica could enforce, whether or not it has loaded them."""
+    reasons = "|".join(each for step, (each, _) in _STEPS.items() if step != "loaded")
+    return by(_POLICY, "state", _OWN, 'state="failed"', f'reason=~"{reasons}"')
+
+
+def _with_action(expr: str) -> str:
+    acting = f"{_ONE_ACTION} or on ({_POLICY}) group by ({_POLICY}) ({expr})"
+    return f"({expr}) * on ({_POLICY}) group_left (admission_action) ({acting})"
+
+
+def _lacking() -> Json:
+    gaps = f"group by ({_POLICY}, gatekeeper_pod) ({_ENFORCING} == 0)"
+    gaps += f" unless on ({_POLICY}) {_void()}"
+    reasons = f"topk by ({_POLICY}) (1, {by(f'{_POLICY}, reason', 'state', _OWN)})"
+    query = f"{_with_action(gaps)} * on ({_POLICY}) group_left (reason) {reasons}"
+    return table(
+        "Replicas that lack a policy",
+        "Each Ready replica that should enforce a policy and does not. Those that deny come first.",
+        [
+            Column("replica", 175, label="short").painted(**steps(RED)),
+            NAME.linked(object_link(namespace="-")),
+            KIND,
+            _ACTION_COLUMN,
+            REASON,
+            CLUSTER,
+        ],
+        rows=ranked(
+            relabel(query, "short", "$2", "gatekeeper_pod", f"({_USUAL_PREFIX})?(.+)"),
+            "admission_action",
+            ("", *_ACTIONS),
+        ),
+        order=["rank", "replica", "name"],
+        empty=if_current("no Ready replica lacks a policy"),
+    )
+
+
 def _by_replica() -> Json:
-    cells = by(f"{_POLICY}, gatekeeper_pod", "gatekeeper_replica_enforcing", taking="min")
+    void = f"0.5 + ({_ENFORCING} == 0 and on ({_POLICY}) {_void()})"
     nobody = by(_POLICY, "gatekeeper_expected_replicas", 'role!="audit"') + " == 0"
-    cells = f"({cells} or {relabel(nobody, 'gatekeeper_pod', 'no Ready webhook')})"
+    # A pod's last five characters tell it from the others, and fit a narrow column.
+    cells = relabel(f"({void} or {_ENFORCING})", "replica", "$1", "gatekeeper_pod", "(.+)")
+    cells = relabel(cells, "replica", "$1$2", "replica", f"{_USUAL_PREFIX}(audit-)?.*-(.+)")
+    cells = f"({cells} or {relabel(nobody, 'replica', 'none Ready')})"
     # Each cluster has pods of its own, so two in one matrix would leave half the cells empty.
     worst = f"topk(1, sum by (cluster) (1 - {cells}))"
-    acting = f"{_ONE_ACTION} or on ({_POLICY}) group by ({_POLICY}) {cells}"
-    query = f"({cells} and on (cluster) {worst})"
-    query += f" * on ({_POLICY}) group_left (admission_action) ({acting})"
-    query = joined(query, "policy", "  ", "name", "kind", "admission_action", "cluster")
-    query = relabel(
-        query, "gatekeeper_pod", "$2", "gatekeeper_pod", "gatekeeper-(controller-manager-)?(.+)"
-    )
+    query = with_scope(_with_action(f"{cells} and on (cluster) {worst}"))
+    # A row has one text. It is the query of the row's link, and is shown as its values alone.
+    parts = {"name": "name", "kind": "kind", "admission_action": "action", "scope": "cluster"}
+    for label, variable_name in parts.items():
+        query = relabel(query, label, f"var-{variable_name}=$1", label, "(.*)")
+    query = f"min by (policy, replica) ({joined(query, 'policy', '&', *parts)})"
+    values = "&".join(f"var-{each}=(.*?)" for each in parts.values())
+    link = f"/d/{uid('object')}?${{__value.raw:raw}}&var-namespace=-&{KEEP}"
+    words = {0: ("NO", RED), 0.5: ("no effect", GREY), 1: ("yes", GREEN)}
     return matrix(
         "Policies by replica",
         "The chosen cluster that has the most gaps, which come first. A row has the policy's name, "
-        "kind, action and cluster.",
+        'kind, action and cluster. "No effect" means that no request reaches the policy.',
         f"sort({query})",
-        Column("policy", 700),
-        Column("gatekeeper_pod", 190).painted(
-            mappings=mapping({0: ("NO", RED), 1: ("yes", GREEN)})
-        ),
+        Column("policy", 640)
+        .styled(mappings=shown_as("$1  $2  $3  $4", values + "(All)?"))
+        .linked(("Its history and detail", link)),
+        Column("replica", 100).painted(mappings=mapping(words)),
         empty="No policy is known.",
     )
 
@@ -100,7 +170,7 @@ def _webhooks() -> Json:
         "Webhooks",
         "Whether the API server calls each webhook. A probe that fails counts as not reachable.",
         [
-            Column("role", 150, grows=True),
+            Column("role", 135, grows=True),
             Column("reachable", 90, reachable).painted(mappings=yes_or_no),
             Column("registered", 95, lowest("webhook_registered")).painted(mappings=yes_or_no),
             Column("Ready", 70, lowest("ready_replicas")).painted(**steps(RED, (1, PLAIN))),
@@ -113,27 +183,25 @@ def _webhooks() -> Json:
 
 
 def _violations() -> Json:
-    found = by(_POLICY, "gatekeeper_constraint_violations") + " > 0"
-    query = dashed(
-        f"({found}) * on ({_POLICY}) group_left (admission_action) {_ONE_ACTION}", "cluster"
-    )
-    actions = {"deny": GREEN, "warn": ORANGE, "dryrun": GREY, "none": GREY}
+    found = _with_action(by(_POLICY, "gatekeeper_constraint_violations") + " > 0")
+    states = f"topk by ({_POLICY}) (1, {by(f'{_POLICY}, state', 'state', _OWN)})"
     return table(
         "Violations",
-        "What the last audit found, and what the webhook does with a new violation.",
+        "What the last audit found. The action applies to a new one only while it is in effect.",
         [
-            Column("violations", 95, query),
-            Column("action", 80, label="admission_action").words(actions),
+            Column("violations", 95, f"{found} * on ({_POLICY}) group_left (state) {states}"),
+            STATE,
+            _ACTION_COLUMN,
             NAME.linked(object_link(namespace="-")),
-            Column("kind", 300),
+            KIND,
             CLUSTER,
         ],
-        order=["-violations"],
-        empty="The audit found none, or has not run.",
+        order=["-violations", "name"],
+        empty=if_current("the audit found none, or has not run"),
     )
 
 
-def rows() -> list[Row]:
+def sections() -> list[Section]:
     enforcing = by(f"{_POLICY}, role", "gatekeeper_enforcing_replicas", taking="min")
     expected = by(f"{_POLICY}, role", "gatekeeper_expected_replicas")
     # With no Ready replica nothing is covered, where a bare division would leave a gap.
@@ -153,16 +221,20 @@ def rows() -> list[Row]:
     age = f"time() - {by('cluster', 'gatekeeper_audit_timestamp_seconds')}"
     audit = stat(
         "Audit age",
-        "Time since the newest audit result.",
-        relabel(f"sort_desc(topk(4, {age}))", "cluster", "cluster", "cluster", ""),
-        "{{cluster}}",
+        "Time since the newest audit result, in the chosen cluster where that is longest.",
+        f"max({age})",
         unit="s",
         **steps(PLAIN, (3600, ORANGE)),
     )
     return [
-        (6, [_path_of_request(), controllers("gatekeeper")]),
-        (9, [_by_replica()]),
-        (6, [_webhooks(), failing_open]),
-        (7, [wide(16, _violations()), audit]),
-        (7, [coverage]),
+        Section("Replicas", [(6, [_lacking()]), (9, [_by_replica()]), (6, [coverage])]),
+        Section(
+            "The webhook",
+            [
+                (5, [_path_of_request()]),
+                (6, [wide(13, _webhooks()), failing_open]),
+                (5, [controllers("gatekeeper")]),
+            ],
+        ),
+        Section("The audit", [(7, [wide(20, _violations()), audit])]),
     ]

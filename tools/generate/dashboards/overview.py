@@ -1,8 +1,13 @@
 """The overview: every cluster and system, the firing alerts, and what cannot be read."""
 
 from exporter.demo.objects import Json
-from tools.generate.dashboards.frame import Row, firing, wide
-from tools.generate.dashboards.headline import EXPORTERS, NO_EXPORTER, headline
+from exporter.systems import SYSTEMS
+from tools.generate.dashboards.frame import Section, firing
+from tools.generate.dashboards.freshness import EXPORTERS, NO_EXPORTER
+from tools.generate.dashboards.links import (
+    dashboard_link,
+    runbook_link,
+)
 from tools.generate.dashboards.panels import (
     BLUE,
     COLOURS,
@@ -11,11 +16,14 @@ from tools.generate.dashboards.panels import (
     PURPLE,
     RED,
     graph,
+    if_current,
     mapping,
+    override,
 )
 from tools.generate.dashboards.queries import (
     NOT_CONVERGED,
     STATES,
+    any_scope,
     by,
     coded,
     dashed,
@@ -23,49 +31,80 @@ from tools.generate.dashboards.queries import (
     relabel,
     series,
 )
-from tools.generate.dashboards.tables import CLUSTER, Column, matrix, table
+from tools.generate.dashboards.tables import (
+    CLUSTER,
+    KIND,
+    NAMESPACE,
+    Column,
+    hidden,
+    table,
+)
 
 _SYSTEM = "cluster, system"
 _SEVERITIES = {"critical": RED, "warning": ORANGE, "info": BLUE}
 
 
-def _systems() -> Json:
-    known = f"group by ({_SYSTEM}) (max_over_time({series('system_installed')}[1d]))"
+def _worst_state(*matchers: str) -> str:
+    """For each cluster and system, a number that is lower the worse it is."""
+    installed = series("system_installed", *matchers)
+    known = f"group by ({_SYSTEM}) (max_over_time({installed}[1d]))"
     down = f"{by('cluster', 'discovery_up', taking='min')} == 0 or {NO_EXPORTER}"
-    states = f"group by ({_SYSTEM}, state) ({series('objects')} > 0)"
+    states = f"group by ({_SYSTEM}, state) ({series('objects', *matchers)} > 0)"
     choices = (
         f"0 * ({known} and on (cluster) ({down}))",
-        by(_SYSTEM, "watch_up", taking="min") + " == 0",
-        f"-{by(_SYSTEM, 'problem')}",
+        by(_SYSTEM, "watch_up", *matchers, taking="min") + " == 0",
+        f"-{by(_SYSTEM, 'problem', *matchers)}",
         coded(states, _SYSTEM, "state", STATES),
-        f"7 - {by(_SYSTEM, 'system_installed')}",
+        f"7 - max by ({_SYSTEM}) ({installed})",
     )
+    return f"min by (cluster) ({' or '.join(choices)})"
+
+
+def _clusters() -> Json:
     words = {-1: ("PROBLEM", RED), 0: ("STALE", RED), **dict(enumerate(COLOURS.items(), 1))}
     words |= {6: ("no objects", PLAIN), 7: ("not installed", PLAIN)}
-    return matrix(
+    systems = [
+        Column(name, 110, _worst_state(f'system="{name}"'), grows=True)
+        .painted(mappings=mapping(words), **{"custom.align": "center"})
+        .linked(dashboard_link(system.title, name))
+        for name, system in SYSTEMS.items()
+    ]
+    return table(
         "Clusters",
         "The worst state in each system of each cluster.",
-        f"sort({dashed(' or '.join(choices), 'cluster')})",
-        CLUSTER,
-        Column("system", 110).painted(mappings=mapping(words)),
+        [
+            CLUSTER.linked(dashboard_link("This cluster alone", "overview")),
+            *systems,
+            hidden("worst", _worst_state()),
+        ],
+        order=["worst", "cluster"],
         empty="No exporter reports.",
     )
 
 
 def _alerts() -> Json:
-    counts = f"count by (cluster, alertname, severity) ({firing()})"
+    # The last of these that an alert has says what it is about.
+    subjects = ("system", "role", "resource", "gatekeeper_pod", "subject", "object_name", "name")
+    labels = ", ".join(("cluster, alertname, severity, kind, namespace", *subjects))
+    query = any_scope(labels, firing())
+    for label in subjects:
+        query = relabel(query, "about", "$1", label, "(.+)")
+    query = relabel(query, "about", "$1", "gatekeeper_pod", "gatekeeper-(.+)")
     # The runbooks that the exporter serves, and GitHub, find a heading in any letter case.
-    runbook = ("Its runbook", "${runbooks:raw}#${__value.raw}")
+    runbook = runbook_link("${__value.raw}")
     return table(
         "Firing alerts",
         "As the ruler sees them, before any inhibition or silence.",
         [
-            Column("severity", 90).words(_SEVERITIES),
-            Column("alert", 300, label="alertname", grows=True).linked(runbook),
-            Column("firing", 70, ranked(counts, "severity", _SEVERITIES)),
+            Column("severity", 85).words(_SEVERITIES),
+            Column("alert", 290, label="alertname").linked(runbook),
+            Column("about", 312, grows=True),
+            KIND,
+            NAMESPACE,
             CLUSTER,
         ],
-        order=["rank", "-firing", "alert"],
+        rows=ranked(dashed(query, "about", "kind", "namespace"), "severity", _SEVERITIES),
+        order=["rank", "alert", "about"],
         empty="None is firing, or the alert rules are not loaded.",
     )
 
@@ -101,19 +140,28 @@ def _unread() -> Json:
         ],
         rows=ranked(rows, "fault", faults),
         order=["rank", "cluster"],
-        empty="Everything can be read.",
+        empty=if_current("everything can be read"),
     )
 
 
-def rows() -> list[Row]:
-    counts = by("cluster, job, system, kind, state", "objects", NOT_CONVERGED)
-    over_time = graph(
+def _over_time() -> Json:
+    counts = f"sum by (state) ({by('cluster, job, system, kind, state', 'objects', NOT_CONVERGED)})"
+    made = graph(
         "Not in effect, over time",
-        "Objects in each state other than converged, in all namespaces.",
-        {"{{state}}": f"sum by (state) ({counts})"},
+        "Objects in each state other than converged, in all namespaces. While a cluster has no "
+        "exporter the count is not known, and a dashed line gives that of the others.",
+        {
+            "{{state}}": f"{counts} unless on () ({NO_EXPORTER})",
+            "{{state}}, at least": f"{counts} > 0 and on () ({NO_EXPORTER})",
+        },
     )
+    dashes = {"custom.lineStyle": {"fill": "dash", "dash": [4, 6]}}
+    made["fieldConfig"]["overrides"].append(override(".*, at least", dashes, "byRegexp"))
+    return made
+
+
+def sections() -> list[Section]:
     return [
-        *headline(),
-        (7, [wide(14, _systems()), _alerts()]),
-        (7, [wide(16, _unread()), over_time]),
+        Section("The fleet", [(5, [_clusters()]), (7, [_over_time()])]),
+        Section("Alerts and reads", [(8, [_alerts()]), (5, [_unread()])]),
     ]

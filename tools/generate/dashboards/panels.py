@@ -15,8 +15,9 @@ COLOURS = {
 }
 RED, ORANGE, PURPLE, BLUE, GREEN = COLOURS.values()
 PLAIN, GREY = "transparent", "gray"
+OBJECT_LEGEND = "{{cluster}} {{namespace}}/{{name}}"
 _LEGEND = {
-    "calcs": ["lastNotNull"],
+    "calcs": ["min", "mean", "max", "lastNotNull"],
     "displayMode": "table",
     "placement": "right",
     "showLegend": True,
@@ -38,9 +39,14 @@ def steps(lowest: str, *rises: tuple[float, str]) -> Json:
     return {"color": {"mode": "thresholds"}, "thresholds": {"mode": "absolute", "steps": found}}
 
 
-def override(name: str, settings: Json) -> Json:
+def override(name: str, settings: Json, matcher: str = "byName") -> Json:
     properties = [{"id": key, "value": value} for key, value in settings.items()]
-    return {"matcher": {"id": "byName", "options": name}, "properties": properties}
+    return {"matcher": {"id": matcher, "options": name}, "properties": properties}
+
+
+def if_current(claim: str) -> str:
+    """What an empty panel says. It is just as empty when the exporter is lost."""
+    return f"Nothing is listed. If Data is current, {claim}."
 
 
 def panel(
@@ -84,7 +90,7 @@ def stat(title: str, about: str, query: str, legend: str = "", **defaults: Any) 
         "justifyMode": "center",
         "orientation": "vertical",
         "textMode": "value_and_name" if legend else "value",
-        "text": {"titleSize": 14, "valueSize": 18 if legend else 30},
+        "text": {"titleSize": 14, "valueSize": 18 if legend else 24},
     }
     return panel(
         "stat", title, about, [(legend, query)], options, {"noValue": "not known", **defaults}
@@ -98,7 +104,7 @@ def graph(title: str, about: str, queries: Mapping[str, str], **defaults: Any) -
     made = panel("timeseries", title, about, list(queries.items()), options, defaults)
     if "{{state}}" in queries:
         made["fieldConfig"]["overrides"] = [
-            override(state, {"color": {"mode": "fixed", "fixedColor": colour}})
+            override(f"{state}.*", {"color": {"mode": "fixed", "fixedColor": colour}}, "byRegexp")
             for state, colour in COLOURS.items()
         ]
     return made
@@ -122,4 +128,7 @@ def timeline(
         "custom": {"fillOpacity": 80, "lineWidth": 0, "axisWidth": 480},
         "noValue": empty,
     }
-    return panel("state-timeline", title, about, [(legend, query)], options, defaults)
+    made = panel("state-timeline", title, about, [(legend, query)], options, defaults)
+    # This drops an empty frame, of which the panel would say that it has no time field.
+    keep_all = {"id": "filterFieldsByName", "options": {"include": {"pattern": ".*"}}}
+    return made | {"transformations": [keep_all]}

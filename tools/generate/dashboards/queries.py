@@ -1,6 +1,6 @@
 """PromQL pieces. Each query aggregates exporter replicas away, so two count as one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from tools.generate.alerts.templates import ENFORCED_NAMESPACE
 
@@ -71,6 +71,11 @@ def ranked(expr: str, label: str, words: Iterable[str]) -> str:
     for place, word in enumerate(words):
         expr = relabel(expr, "rank", str(place), label, word)
     return expr
+
+
+def chosen_objects(labels: str, selector: Callable[[str], str]) -> str:
+    """As `any_scope`, in the chosen namespaces. `selector` is given the matchers for them."""
+    return any_scope(labels, f"({selector(HONOURED)} or {selector(MOVED)})")
 
 
 def dashed(expr: str, *labels: str) -> str:

@@ -6,8 +6,12 @@ from typing import Any
 
 from exporter.demo.objects import Json
 from tools.generate.dashboards.panels import COLOURS, GREY, PLAIN, mapping, override, panel, steps
+from tools.generate.dashboards.queries import relabel
 
 _PAINTED = {"type": "color-background", "mode": "basic"}
+# The table's own noValue is a sentence, which an empty cell would repeat. Grafana's buttons for
+# filtering would cover a link.
+_EVERY_CELL = {"noValue": "-", "filterable": False}
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,33 @@ def duration(heading: str, query: str, width: int = 110) -> Column:
     return Column(heading, width, query).styled(unit="s", decimals=1)
 
 
-STATE = Column("state", 110).words(COLOURS | {"ignored": GREY})
-CLUSTER = Column("cluster", 140)
-NAMESPACE = Column("namespace", 140)
-NAME = Column("name", 330, grows=True)
+def ratio(heading: str, query: str, width: int = 100) -> Column:
+    return Column(heading, width, query).styled(unit="percentunit", decimals=0)
+
+
+def hidden(heading: str, query: str = "") -> Column:
+    """A column that only links and the order read."""
+    return Column(heading, 0, query).styled(**{"custom.hidden": True})
+
+
+def shown_as(word: str, pattern: str = ".+") -> list[Json]:
+    return [{"type": "regex", "options": {"pattern": pattern, "result": {"text": word}}}]
+
+
+STATE = Column("state", 100).words(COLOURS | {"ignored": GREY})
+# A lone Prometheus has no cluster label, and so gets no such column.
+CLUSTER = Column("cluster", 115)
+NAMESPACE = Column("namespace", 130)
+NAME = Column("name", 300, grows=True)
+KIND = Column("kind", 297)
+REASON = Column("reason", 150)
+NO_NUMBER = [{"type": "special", "options": {"match": "null+nan", "result": {"text": "-"}}}]
+# In a link, the row's value for the variable `cluster`. A table that uses it gets it.
+OWN_CLUSTER = cell("scope")
+
+
+def with_scope(query: str) -> str:
+    return relabel(relabel(query, "scope", "All"), "scope", "$1", "cluster", "(.+)")
 
 
 def table(
@@ -64,6 +91,9 @@ def table(
     """
     values = [column for column in columns if column.query]
     queries = [("", column.query) for column in values] or [("", rows)]
+    if any(OWN_CLUSTER in link["url"] for c in columns for link in c.settings.get("links", ())):
+        columns = [*columns, hidden("scope")]
+        queries = [("", with_scope(query)) for _, query in queries]
     options = {"showHeader": True, "cellHeight": "sm"}
     made = panel("table", title, about, queries, options, {"noValue": empty})
     # Grafana adds the query's letter to `Value` only when there are several.
@@ -92,8 +122,7 @@ def _sort_by(key: str) -> Json:
 
 def _settings(column: Column) -> Json:
     width = {"custom.minWidth" if column.grows else "custom.width": column.width}
-    # The table's own noValue is a sentence, which an empty cell would repeat.
-    return width | {"noValue": "-"} | column.settings
+    return width | _EVERY_CELL | column.settings
 
 
 def matrix(title: str, about: str, query: str, row: Column, cells: Column, empty: str) -> Json:
@@ -108,12 +137,11 @@ def matrix(title: str, about: str, query: str, row: Column, cells: Column, empty
         {"id": "groupingToMatrix", "options": pivot | {"emptyValue": "null"}}
     ]
     plain = {"custom.cellOptions": {"type": "auto"}, "custom.align": "left", "mappings": []}
-    every_cell = {"matcher": {"id": "byRegexp", "options": ".*"}}
     made["fieldConfig"]["overrides"] = [
-        override("", {"noValue": "-"}) | every_cell,
+        override(".*", _EVERY_CELL, "byRegexp"),
         override(
             f"{row.heading}\\{cells.heading}",
-            plain | {"displayName": row.heading, "custom.width": row.width},
+            plain | {"displayName": row.heading, "custom.width": row.width} | row.settings,
         ),
     ]
     return made
