@@ -31,6 +31,8 @@ class Assessment:
     gave_up: Sequence[str] = ()
     # Whether every first list has ended.
     is_complete: bool = True
+    # Whether a kind that has just appeared is being listed.
+    is_listing: bool = False
     # Those of the kubeconfig that were asked for by name.
     contexts: Sequence[str] = ()
     # The details of the problems that end any wait.

@@ -82,6 +82,7 @@ class _Gate:
             answer,
             frozenset(self._named),
             is_complete=self._health.ready,
+            is_listing=bool(self._health.being_listed),
             refusals=self._refusals,
         )
         return assessment.adding(warnings=self._warnings)

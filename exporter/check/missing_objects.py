@@ -16,7 +16,7 @@ class MissingObjects:
         self._health = health
         self._is_saved = is_saved
         # A system shows nothing until each of its first lists has ended.
-        self._pending = {w.system: w for w in health.watches if not (w.up or w.fault or w.skipped)}
+        self._pending = {w.system: w for w in health.being_listed}
         self._about_kind: dict[str, str] = {}
 
     def why(self, target: Target) -> str:

@@ -50,8 +50,9 @@ class Progress:
                     where = f" in {name}" if self._has_contexts else ""
                     self._show_in_place(f"{seconds_left:.0f}s left{where}: {first.first_blocker}")
                 return
-            # While everything is read again, the objects only seem to be gone.
-            lines = list(self._changes(context, assessment)) if assessment.is_complete else []
+            # While lists are under way, the objects only seem to be gone.
+            is_settled = assessment.is_complete and not assessment.is_listing
+            lines = list(self._changes(context, assessment)) if is_settled else []
             if pending and self._clock() - self._last_line >= _REMINDER_SECONDS:
                 lines.append(f"{duration(seconds_left)} left, {self._awaited(pending)}")
                 self._last_line = self._clock()

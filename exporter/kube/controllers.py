@@ -141,6 +141,7 @@ class _Controllers:
             for placement in (self._placement(c, view) for c in self._controllers if not c.proxy)
             for workload in placement.workloads
             if workload.kind != "DaemonSet"
+            and workload.counts.existing
             and workload.metadata.namespace in (here, placement.home)
         ]
         serving.sort(key=lambda each: each.metadata.namespace != here)
@@ -230,5 +231,6 @@ def _workload_commands(workload: OperatorWorkload, verdict: Verdict) -> list[Com
     return [
         run("See its events", "describe", name),
         run("Find the pods that are not ready", "get", "pods", "-o", "wide"),
-        _logs(workload),
+        # With no pod, kubectl would wait for one and then fail.
+        *[_logs(workload)] * bool(workload.counts.existing),
     ]

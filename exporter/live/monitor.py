@@ -85,7 +85,7 @@ class Monitor:
         self._timing = timing
         timeout = min(_DISCOVERY_TIMEOUT_SECONDS, timing.watch_timeout + TIMEOUT_MARGIN_SECONDS)
         self._connection = connect(credentials, timing)
-        self._discovery = Discovery(self._connection, self._planner.reads_group, timeout)
+        self._discovery = Discovery(self._connection, self._reads_group, timeout)
         self._discovered: Discovered | None = None
         self._unmet = UnmetKinds()
         self._missing_since: dict[tuple[str, str], float] = {}
@@ -131,6 +131,10 @@ class Monitor:
             for read, feed in request.feeds
         ]
         return Health(self._ready, self._fault, self._installed, watches + self._not_requested)
+
+    def _reads_group(self, group: str) -> bool:
+        has_namespace_labels = not group and bool(self._store.object_labels)
+        return has_namespace_labels or self._planner.reads_group(group)
 
     def _watch_health(self, read: Read, feed: Feed, watcher: Watcher) -> WatchHealth:
         return WatchHealth(

@@ -77,6 +77,11 @@ class Health:
         return list(lines.values())
 
     @property
+    def being_listed(self) -> list[WatchHealth]:
+        """Those whose first list has neither ended nor failed."""
+        return [each for each in self.watches if not (each.up or each.fault or each.skipped)]
+
+    @property
     def not_covered(self) -> list[str]:
         """The kinds that get no verdicts, since their check is skipped."""
         return sorted({w.resource_name for w in self.watches if w.skipped and w.judged})

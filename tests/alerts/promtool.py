@@ -18,10 +18,12 @@ from tools.setup import ROOT
 from tools.setup.programs import program
 
 RULE_FILES = sorted(ROOT.glob("alerts/*.rules.yaml"))
-GROUPS = [group for file in RULE_FILES for group in yaml.safe_load(file.read_text())["groups"]]
+ALL_GROUPS = [group for file in RULE_FILES for group in yaml.safe_load(file.read_text())["groups"]]
+# Those that only the dashboards read would slow every test of an alert.
+GROUPS = [group for group in ALL_GROUPS if any("alert" in rule for rule in group["rules"])]
 # In this order, each rule sees only what the others recorded in the round before.
 LATE = [group | {"rules": group["rules"][::-1]} for group in GROUPS]
-RULES = [rule for group in GROUPS for rule in group["rules"]]
+RULES = [rule for group in ALL_GROUPS for rule in group["rules"]]
 ALERTS = [rule for rule in RULES if "alert" in rule]
 HEALTHY = Health(installed=dict.fromkeys(SYSTEMS, True), watches=[watch_of("gatekeeper", "pods")])
 PODS_DOWN = replace(HEALTHY, watches=[watch_of("gatekeeper", "pods", up=False)])
@@ -113,7 +115,8 @@ def run_tests(folder, *tests, annotations=True, groups=GROUPS):
     command = ["nice", program("promtool"), "test", "rules", folder / "suite.json"]
     environment = os.environ | {"GOGC": "400"}  # A quarter of its time would go to collecting.
     result = subprocess.run(command, capture_output=True, text=True, env=environment)
-    assert result.returncode == 0, (result.stdout + result.stderr)[:5000]
+    printed = re.sub(r"(?m)^(.{300}).+(.{300})$", r"\1 ... \2", result.stdout + result.stderr)
+    assert result.returncode == 0, printed[:5000]
 
 
 def promql_test(tmp_path, inputs, checks, **how):

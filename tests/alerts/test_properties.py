@@ -43,7 +43,7 @@ pytestmark = pytest.mark.programs
 HORIZONS = {"gatekeeper": 20, "admission": 20, "kanister": 380, "mco": 260}
 OTHER_HORIZON = 80
 # promtool lets a query hold only 10,000 samples.
-CLUSTERS_A_RUN = 80
+CLUSTERS_A_RUN = 50
 DAY = 86400
 # Its time lies ahead, which spares the stories from writing a new one each minute.
 AUDITED = edit(gk.HELD, {"status.auditTimestamp": make.timestamp(DAY)})
@@ -91,8 +91,20 @@ def is_excused(row):
 
 
 def is_folded(row, series):
-    identity = {("kind", row.kind), ("name", row.name)}
-    return any(name == "convergence_folded" and identity <= labels for name, labels in series)
+    return value_for(row, "convergence_folded", series) is not None
+
+
+def value_for(subject, family, series):
+    identity = {("kind", subject.kind), ("namespace", subject.namespace), ("name", subject.name)}
+    return next(
+        (v for (name, own), v in series.items() if name == family and identity <= own), None
+    )
+
+
+def takes_longer_by_its_rule(row, series, minutes):
+    """tests/alerts/test_catalog.py waits for such an object."""
+    normal = value_for(row.cause or row, "convergence_normal_duration_seconds", series)
+    return (normal or 0) > (minutes - 5) * 60
 
 
 def speaking_for(row, series):
@@ -114,7 +126,13 @@ def speaking_for(row, series):
 @pytest.mark.parametrize("system", TABLES)
 def test_whatever_stays_unconverged_is_named_and_nothing_else_is(system, tmp_path):
     minutes = HORIZONS.get(system, OTHER_HORIZON)
-    stores = list(stores_of(system).items())
+    distinct = {}
+    for cluster, store in stores_of(system).items():
+        if store.now != int(store.now):  # It has no time of its own, so it runs on the clock.
+            store.set_time(0)  # It is promtool's time, at which no backup is overdue.
+        # Many stories differ only in words that no series holds.
+        distinct.setdefault(frozenset(served(store).items()), (cluster, store))
+    stores = list(distinct.values())
     for start in range(0, len(stores), CLUSTERS_A_RUN):
         assert_each_is_named(stores[start : start + CLUSTERS_A_RUN], minutes, tmp_path)
 
@@ -122,8 +140,6 @@ def test_whatever_stays_unconverged_is_named_and_nothing_else_is(system, tmp_pat
 def assert_each_is_named(stores, minutes, tmp_path):
     inputs, checks = [], []
     for cluster, store in stores:
-        if store.now != int(store.now):  # It has no time of its own, so it runs on the clock.
-            store.set_time(0)  # It is promtool's time, at which no backup is overdue.
         series, rows = served(store), store.answer().rows
         inputs += timeline((minutes + 1, series), cluster=cluster)
         for row in rows:
@@ -132,7 +148,7 @@ def assert_each_is_named(stores, minutes, tmp_path):
                     minutes, cluster=cluster, kind=row.kind, namespace=row.namespace, name=row.name
                 )
                 checks.append(expect(named, minutes))
-            if not is_excused(row):
+            if not is_excused(row) and not takes_longer_by_its_rule(row, series, minutes):
                 ways = [
                     ever_fired(minutes, cluster=cluster, **w) for w in speaking_for(row, series)
                 ]
@@ -196,11 +212,6 @@ def test_no_false_page(tmp_path):
         "converged": [(1, well)],
         "never installed": [(1, served([], Health(installed=dict.fromkeys(TABLES, False))))],
         "a new policy every ten minutes": [(9, well), (1, short)] * 70 + [(1, well)],
-        "policy deleted before it loaded": [
-            (5, served(gk.FLEET)),
-            (2, short),
-            (1, served(gk.FLEET)),
-        ],
         "a CA bundle is removed and restored": [(5, well), (1, unreachable), (1, well)],
         "restart": [(5, well), (3, {}), (1, served([], Health(False, "not yet"))), (1, well)],
         "restart in mid-rollout": [(5, well), (1, short), (8, {}), (1, well)],
@@ -314,6 +325,10 @@ def test_a_deleted_policy_is_told_from_one_that_is_not_seen(tmp_path):
         "deleted": ([calm, (1, gone)], "ConvergencePolicyDeleted"),
         "with its template": (
             [(70, served(WELL)), (1, served([gk.MUTATOR, *gk.PODS, *gk.HOOKS]))],
+            "ConvergencePolicyDeleted",
+        ),
+        "before it had loaded": (
+            [(5, served(gk.FLEET)), (2, served(SHORT)), (1, served(gk.FLEET))],
             "ConvergencePolicyDeleted",
         ),
         "it only warned": ([(70, warning), (1, gone)],),

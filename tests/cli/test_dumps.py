@@ -31,6 +31,24 @@ def test_a_dump_in_the_first_format_still_opens():
     )
 
 
+def test_a_dump_that_holds_only_what_verdicts_read_still_opens():
+    """Release 0.3.0 wrote this file, from a cluster with these five faults."""
+    file = ROOT / "tests/release/dump-0.3.0.json"
+    objects = json.loads(invoke("check", "-f", file, "--object-label=team", "-ojson").stdout)[
+        "objects"
+    ]
+    unwell = {each["name"]: each for each in objects if each["state"] != "converged"}
+    assert {name: each["reason"] for name, each in unwell.items()} == {
+        "p": "UnderEnforced",
+        "r": "PhaseFailed",
+        "b": "PolicyMissing",
+        "ca": "NotReady",
+        "web": "Issuing",
+    }
+    assert (unwell["web"]["cause"]["name"], unwell["r"]["labels"]) == ("ca", {"team": "storage"})
+    assert len(objects) == 10
+
+
 @pytest.mark.parametrize(
     ("first", "second", "cause"),
     [

@@ -4,7 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from tests.alerts.promtool import HEALTHY, PODS_DOWN, expect, run_tests, served, timeline
+from tests.alerts.promtool import (
+    ALL_GROUPS,
+    HEALTHY,
+    PODS_DOWN,
+    expect,
+    run_tests,
+    served,
+    timeline,
+)
 from tests.dashboards.grafana import DASHBOARDS, PANELS
 from tests.tables import seldon
 from tools.rig.panels import filled
@@ -19,7 +27,12 @@ def gives(name, minute, *values, **chosen):
 
 
 def check(folder, inputs, *checks):
-    run_tests(folder, {"input_series": inputs, "promql_expr_test": checks}, annotations=False)
+    run_tests(
+        folder,
+        {"input_series": inputs, "promql_expr_test": checks},
+        annotations=False,
+        groups=ALL_GROUPS,
+    )
 
 
 def says(about, minute, value, **chosen):

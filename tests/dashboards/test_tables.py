@@ -7,7 +7,7 @@ import pytest
 
 from exporter.demo import objects as make
 from exporter.model.health import Health
-from tests.alerts.promtool import changed_rules
+from tests.alerts.promtool import ALL_GROUPS, changed_rules
 from tests.dashboards.grafana import DASHBOARDS, PANELS, TABLES, shown
 from tests.dashboards.two_clusters import EAST, WEST, exporting, two_clusters
 from tests.support import EVERYONE, edit, gatekeeper_fleet
@@ -331,7 +331,7 @@ def test_every_variable_has_values(prometheus):
 
 
 def test_the_objects_dashboard_offers_values_to_pick_from(prometheus):
-    def offered(name, **chosen):
+    def offered(name, /, **chosen):
         (variable,) = (v for v in DASHBOARDS["object"]["templating"]["list"] if v["name"] == name)
         query = filled(variable["query"].removeprefix("query_result"), **chosen)
         return {row["metric"][name] for row in prometheus.query(query)}
@@ -357,7 +357,9 @@ def test_an_objects_detail_has_dates_and_no_zero_for_an_empty_cell(prometheus):
 
 
 def test_on_openshift_a_row_has_its_objects_own_namespace(tmp_path):
-    rules = changed_rules(lambda r: r | {"labels": r.get("labels", {}) | {"namespace": "watch"}})
+    rules = changed_rules(
+        lambda r: r | {"labels": r.get("labels", {}) | {"namespace": "watch"}}, ALL_GROUPS
+    )
     names = ["overview/Not in effect", "seldon/Models", "kanister/Targets", "overview/Lapses"]
     with two_clusters(
         tmp_path, rules, honor_labels=False, labels={"namespace": "watch"}

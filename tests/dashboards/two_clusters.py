@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 
 from exporter.web import Access, Routes, Server
-from tests.alerts.promtool import GROUPS, HEALTHY, hurried_rules
+from tests.alerts.promtool import ALL_GROUPS, HEALTHY, hurried_rules
 from tests.support import load, watch_of
 from tools.rig.fleet import fleet
 from tools.rig.monitoring import Prometheus, job
@@ -28,7 +28,7 @@ def exporting(items, health=HEALTHY):
 
 
 @contextlib.contextmanager
-def two_clusters(folder, groups=GROUPS, **scraping):
+def two_clusters(folder, groups=ALL_GROUPS, **scraping):
     """EAST is broken and has two exporter replicas. WEST is well, but one watch of it is down."""
     now = time.time()
     with (

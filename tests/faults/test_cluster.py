@@ -130,8 +130,10 @@ def test_a_resource_is_forbidden_then_granted_then_forbidden(cluster, kubeconfig
     exporter = serve(kubeconfig, *flags, "--watch.timeout=2s").ready()
     eventually(lambda: exporter.scrape().value("watch_errors_total", cause="forbidden") >= 3)
     assert exporter.scrape().labels("state", "reason") == ["Available", "ReplicasUnreadable"]
-    (line,) = [line for line in exporter.log.splitlines() if "pods" in line]
-    assert "permission to list and watch" in line
+    lines = [line for line in exporter.log.splitlines() if "pods" in line]
+    assert ["permission to list and watch" in line for line in lines] == [
+        True
+    ] * 2  # Once a system.
     refused = run("check", "--kubeconfig", kubeconfig, *flags)
     assert (refused.returncode, "cannot read pods" in refused.stderr) == (1, True)
     assert run("check", "--kubeconfig", kubeconfig, *flags, "model/a").returncode == 0

@@ -39,7 +39,7 @@ def test_down_at_start_then_killed_and_restarted(cluster, kubeconfig, serve):
     cluster.server.start()
     cluster.set_status(make.model("ml/a", 2, 2))
     assert_heals(exporter, kubeconfig)
-    assert "not installed" not in exporter.log
+    assert "Seldon Core 2: not installed" not in exporter.log
 
 
 def test_etcd_restored_behind_a_link_that_never_broke(

@@ -130,15 +130,13 @@ def test_an_operator_that_is_installed_while_it_serves_is_judged_with_no_flag(
     eventually(lambda: not verdicts() and exporter.scrape().healthy, seconds=45)
 
 
-def test_a_forbidden_kind_of_the_catalog_fails_only_if_it_was_asked_for(
-    cluster, install, check, kubeconfig
-):
+def test_a_forbidden_kind_of_the_catalog_fails_only_if_it_was_asked_for(cluster, install, check):
     install(CERT_MANAGER)
     cluster.create(make.issuer("shop/ca"))
     cluster.grant("reader", [("cert-manager.io", "issuers")])
     others = ("--exclude-kind=*.gatekeeper.sh", "--exclude-kind=*.seldon.io")
     others += tuple(f"--exclude-kind=*.{g}" for g in ("kudo.dev", "kanister.io", "openshift.io"))
-    result = run("check", "--kubeconfig", kubeconfig, *others)
-    assert result.returncode == 0, result.stderr
-    assert "certificates.cert-manager.io" in result.stderr.partition("not covered")[2]
+    code, _, answer = check(*others)
+    assert code == 0
+    assert "certificates.cert-manager.io" in answer["notCovered"]
     assert check(*others, "--kind=certificates.cert-manager.io")[0] == 1

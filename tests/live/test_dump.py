@@ -40,7 +40,7 @@ def test_machine_configs_are_read_and_saved_as_metadata_alone(cluster, relay, re
     other = make.workload("DaemonSet", "openshift-machine-config-operator/other", available=0)
     cluster.replay([other, edit(make.cluster_operator(), {"metadata.name": "dns"})])
     exporter = serve(relayed, "--system=mco").ready()
-    names = ["machine-config", "machine-config-daemon", "w"]
+    names = ["a", "machine-config", "machine-config-daemon", "w"]
     assert exporter.scrape().labels("state", "name", state="converged") == names
     cluster.create(edit(secret, {"metadata.name": "b"}))
     eventually(lambda: exporter.scrape().labels("state", "reason", name="w") == ["NotRendered"])

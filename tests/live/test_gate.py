@@ -116,7 +116,8 @@ def test_it_waits_for_a_definition_its_objects_and_a_rollout_and_logs_each_chang
     assert process.wait(30) == 0
     lines = shows("7 of 7 objects converged").splitlines()
     assert "Deployment.apps/web in shop is converged" in lines
-    assert (len(lines), "\x1b" in "".join(lines)) == (len(set(lines)), False)
+    assert sorted(lines) == sorted(set(lines))
+    assert "\x1b" not in "".join(lines)
     cluster.clear()
     cluster.uninstall([definition, plain])
 

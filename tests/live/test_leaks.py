@@ -22,11 +22,10 @@ RULE["current"] = "status.onlineShards == spec.shards"
 
 @pytest.fixture
 def flags(cluster, tmp_path):
-    kinds = [crd("example.com", "v1", "Database", namespaced=True)]
-    kinds.append(crd("cert-manager.io", "v1", "Certificate", namespaced=True))
+    kinds = [crd("example.com", "v1", kind, namespaced=True) for kind in ("Database", "Queue")]
     cluster.install(kinds)
     (tmp_path / "rules.yaml").write_text(json.dumps([RULE]))
-    yield ("--kind=certificates.cert-manager.io", f"--rules={tmp_path / 'rules.yaml'}")
+    yield ("--kind=queues.example.com", f"--rules={tmp_path / 'rules.yaml'}")
     cluster.uninstall(kinds)
 
 
@@ -89,7 +88,7 @@ def test_no_output_has_the_user_the_password_or_the_query_of_a_url(
             make.condition("Updated", False),
             make.condition("Drained", "Unknown", "", f"Error: {ERROR}"),
         ),
-        make.certificate("shop/web", make.condition("Ready", False, "Failed", ERROR)),
+        custom.having(make.condition("Ready", False, "Failed", ERROR)),
         custom.database(onlineShards=1, note=ERROR),
     ]
     cluster.replay(failing)

@@ -47,11 +47,18 @@ def rules(tmp_path):
 def kinds(cluster):
     made = [crd("example.com", "v1", "Database", namespaced=True)]
     made += [
-        crd("velero.io", "v1", k, namespaced=True, subresource=False) for k in ("Backup", "Note")
+        crd("vault.example", "v1", k, namespaced=True, subresource=False)
+        for k in ("Backup", "Note")
     ]
     cluster.install(made)
     yield
     cluster.uninstall(made)
+
+
+def failed_backup(**status):
+    return make.kube(
+        "vault.example/v1", "Backup", "vault/nightly", status={"phase": "Failed", **status}
+    )
 
 
 def test_an_operator_that_was_deleted(cluster, assert_problem, check):
@@ -88,23 +95,25 @@ def test_a_rule_is_used_however_its_kind_is_spelled(cluster, kinds, check, rules
 
 
 def test_a_dump_records_its_kinds_and_rules(cluster, kinds, check, rules, kubeconfig):
-    backup = custom.backup("Failed", conditions=[make.condition("Ready", False)])
+    backup = failed_backup(conditions=[make.condition("Ready", False)])
     cluster.replay(
         [custom.database("Broken"), backup, controllers.INSTANCE, controllers.manager(1)]
     )
-    flags = ("--kind=backups.velero.io", rules())
+    flags = ("--kind=backups.vault.example", rules())
     saved = run("dump", "--kubeconfig", kubeconfig, *flags).stdout
     assert check("-f", "-", input=saved) == check(*flags) == check("-f", "-", *flags, input=saved)
     other = run("check", "-f", "-", rules(current="!has(status.note)"), input=saved)
     assert (other.returncode, "the dump lacks fields" in other.stderr) == (2, True)
-    unsaved = check("-f", "-", "--kind=notes.velero.io", input=saved)[2]["problems"]
+    unsaved = check("-f", "-", "--kind=notes.vault.example", input=saved)[2]["problems"]
     assert [each["reason"] for each in unsaved] == ["KindNotServed"]
 
 
 def test_a_wildcard_takes_a_kind_whose_status_is_no_subresource(cluster, kinds, check):
-    new = make.kube("velero.io/v1", "Backup", "velero/new")
-    note = make.kube("velero.io/v1", "Note", "velero/note", spec={})
-    cluster.replay([custom.backup("Failed"), new, note])
-    code, reasons, answer = check("--kind=*.velero.io")
-    assert (code, reasons) == (1, {"nightly": "NoConvention", "new": "NoStatus"})
-    assert any("none of the notes.velero.io has a status" in each for each in answer["warnings"])
+    new = make.kube("vault.example/v1", "Backup", "vault/new")
+    note = make.kube("vault.example/v1", "Note", "vault/note", spec={})
+    cluster.replay([failed_backup(), new, note])
+    code, reasons, answer = check("--kind=*.vault.example")
+    assert (code, reasons) == (1, {"nightly": "Degraded", "new": "NoStatus"})
+    assert any(
+        "none of the notes.vault.example has a status" in each for each in answer["warnings"]
+    )

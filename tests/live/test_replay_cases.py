@@ -38,6 +38,7 @@ def test_the_cluster_and_its_dump_give_the_verdicts_of_the_files(own_cluster, ca
     flags = ("--kubeconfig", kubeconfig, "--system", case.system)
     if case.system == "custom":
         cluster.install(crds_of(case.items))
+        flags += ("--system=admission",) * any("webhooks" in each for each in case.items)
     with write_recorded(cluster, case.items):
         live = json.loads(invoke("check", *flags, "-o=json").stdout)["objects"]
         saved = invoke("dump", *flags).stdout

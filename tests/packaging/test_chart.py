@@ -89,7 +89,15 @@ def test_it_installs_and_its_service_account_reads_every_system(
         config = cluster.server.kubeconfig(tmp_path / "own", {"token": token})
         found = start(*container(deployment)["args"], "--kubeconfig", config).ready().scrape()
         assert found.healthy
-        assert {up for _, up in found.select("optional_read_up")} == {1}
+        unread = {
+            (each["system"], each["resource"])
+            for each, up in found.select("optional_read_up")
+            if not up
+        }
+        # With Roles alone, the catalog's cluster-wide reads are not granted.
+        assert {system for system, _ in unread} <= ({"custom"} if values is NARROW else set()), (
+            unread
+        )
         assert set(found.labels("state", "system")) == {
             "gatekeeper",
             "admission",
@@ -138,7 +146,10 @@ def test_rbac_is_the_least_for_what_was_chosen(render):
     unnamed = {
         name for rule in mco["rules"] if "resourceNames" not in rule for name in rule["resources"]
     }
-    assert all(name.startswith("machineconfig") for name in unnamed)
+    assert {name for name in unnamed if not name.startswith("machineconfig")} == {
+        "kubeletconfigs",
+        "containerruntimeconfigs",
+    }
     audit = render(
         {"systems": ["gatekeeper"], "gatekeeper": {"namespace": "gk", "auditOnly": True}}
     )

@@ -95,6 +95,7 @@ def test_a_duration_does_not_flip_between_two_replicas(page, listen):
     for started in (0, 7000):
         fed = Fed([seldon.HALF])
         fed.apply(seldon.HALF)
+        fed.store.keep_history()
         fed.store.set_time(1_700_000_000 + started)
         fed.store.answer()
         fed.store.set_time(1_700_007_200)

@@ -81,6 +81,7 @@ def test_a_new_reason_has_its_own_time_and_a_deleted_object_keeps_its_history(pa
     began, model = 1_700_000_000, make.model("ml/a", 0, 2, "ScheduleFailed", "no room")
     fed = Fed([model])
     fed.apply(model)
+    fed.store.keep_history()
     fed.store.set_time(began)
     page.goto(f"{listen(fed.store).url}objects/seldon/Model/a?namespace=ml")
     fed.store.set_time(began + 7200)

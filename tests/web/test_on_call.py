@@ -33,6 +33,8 @@ def test_by_keyboard_from_the_list_to_a_command_that_mends_it(
     eventually(lambda: exporter.log.count("NeedsLabel p went from degraded to converged") == 1)
 
     cluster.set_status(make.constraint("NeedsLabel", "p", EVERYONE[:2]))
+    eventually(lambda: "went from converged to degraded" in exporter.log)
+    page.reload()
     expect(page.locator("article.degraded .since")).to_have_text(re.compile(r"^for \d+ s$"))
     page.get_by_role("link", name="Runbook: ").press("Enter")
     expect(page.get_by_role("heading", name="GatekeeperUnderEnforced")).to_be_in_viewport()

@@ -8,10 +8,7 @@ groups:
         expr: |
           min by (cluster, system) (
             group by (cluster, job, system) (
-              (
-                convergence_objects
-                or convergence_system_installed == 0
-              )
+              convergence_system_installed
               unless on (cluster, job, instance, system) convergence_watch_up == 0
               unless on (cluster, job, instance) convergence_discovery_up == 0
             )
@@ -26,10 +23,7 @@ groups:
           )
           * on (cluster, system) group_left () min by (cluster, system) (
             group by (cluster, job, system) (
-              (
-                convergence_objects
-                or convergence_system_installed == 0
-              )
+              convergence_system_installed
               unless on (cluster, job, instance, system) convergence_watch_up == 0
               unless on (cluster, job, instance) convergence_discovery_up == 0
             )
@@ -44,6 +38,35 @@ groups:
 
   - name: convergence-exporter
     rules:
+      # The progress of each object that is not converged, ignored or folded, or 0 if it has none,
+      # with the labels of --object-label. The last part keeps the series while its exporter
+      # restarts, so that no alert's delay starts again.
+      - record: convergence:other_unconverged:progress
+        expr: |
+          (
+            (
+              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"}))
+              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
+            )
+            * on (cluster, kind, namespace, exported_namespace, name, system) group_left () (
+              (
+                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"})
+                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
+              )
+              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
+            )
+            unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_ignored
+            unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_folded
+          )
+          or on (cluster, kind, namespace, exported_namespace, name, system) (
+            convergence:other_unconverged:progress
+            and on (cluster, kind, namespace, exported_namespace, name, system) (
+              max_over_time(convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}[4m])
+              unless on (cluster, job, instance, system) convergence_objects
+              unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{state="converged"}
+            )
+          )
+
       # The progress of each object that is not converged, ignored or folded, or 0 if it has none,
       # with the labels of --object-label. The last part keeps the series while its exporter
       # restarts, so that no alert's delay starts again.
@@ -467,35 +490,6 @@ groups:
             {{- range query (printf "topk(1, group by (reason) (convergence_state{%s,state!='converged'}))" $it) }}{{ .Labels.reason | reReplaceAll "([a-z])([A-Z])" "$1 $2" | toLower }}{{ end }}
           runbook_url: docs/runbooks.md#convergencestatusunknown
           dashboard_url: /d/convergence-{{ or $labels.system "overview" }}{{ with $labels.cluster }}?var-cluster={{ urlquery . }}{{ end }}
-
-      # The progress of each object that is not converged, ignored or folded, or 0 if it has none,
-      # with the labels of --object-label. The last part keeps the series while its exporter
-      # restarts, so that no alert's delay starts again.
-      - record: convergence:other_unconverged:progress
-        expr: |
-          (
-            (
-              topk by (cluster, kind, namespace, exported_namespace, name, system) (1, max without (job, instance, pod, container, endpoint, service, node, pod_template_hash, prometheus_replica) (convergence_labels{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"}))
-              or on (cluster, kind, namespace, exported_namespace, name, system) group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
-            )
-            * on (cluster, kind, namespace, exported_namespace, name, system) group_left () (
-              (
-                max by (cluster, kind, namespace, exported_namespace, name, system) (convergence_progress_ratio{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet"})
-                and on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}
-              )
-              or 0 * group by (cluster, kind, namespace, exported_namespace, name, system) (convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"})
-            )
-            unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_ignored
-            unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_folded
-          )
-          or on (cluster, kind, namespace, exported_namespace, name, system) (
-            convergence:other_unconverged:progress
-            and on (cluster, kind, namespace, exported_namespace, name, system) (
-              max_over_time(convergence_state{system!~"gatekeeper|admission|seldon|kudo|kanister|mco", kind!~"Deployment|StatefulSet|DaemonSet", state!="converged", reason!="NotChecked"}[4m])
-              unless on (cluster, job, instance, system) convergence_objects
-              unless on (cluster, kind, namespace, exported_namespace, name, system) convergence_state{state="converged"}
-            )
-          )
 
       # The objects that have failed, or that are the cause of one that has. Some rules say that a
       # first start may look so for a while.

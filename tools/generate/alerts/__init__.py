@@ -31,6 +31,8 @@ def rule_files() -> Iterable[tuple[str, str]]:
     """Each file's name and text."""
     for name, rules in OWN_RULES.items():
         yield f"{name}.rules.yaml", rule_file(rule_group(name, rules))
-    shared = [*controllers.rules(), *common.RULES, *other_kinds.rules(), deleted_policies.ALERT]
+    # The controllers' rules read this record too.
+    shared = [other_kinds.OTHERS.record(), *controllers.rules(), *common.RULES]
+    shared += [*other_kinds.rules(), deleted_policies.ALERT]
     records = rule_group("lapses", lapses.rules(), lapses.SECONDS)
     yield "exporter.rules.yaml", rule_file(records, rule_group("exporter", shared))

@@ -13,7 +13,7 @@ _JOB = "cluster, job, system"
 def _seen() -> str:
     """The lapses repeat this, since a late ruler would show them the round before."""
     current = nested(
-        nested(series("objects"), f"or {series('system_installed')} == 0"),
+        series("system_installed"),
         f"unless on ({EXPORTER}, system) {series('watch_up')} == 0",
         f"unless on ({EXPORTER}) {series('discovery_up')} == 0",
         function=f"group by ({_JOB}) ",

@@ -87,7 +87,6 @@ def rules() -> list[Rule]:
     held = nested(_SUSPENDED, _join("and", firing(*_labels("warning"))))
     paused = nested(OTHERS.state('reason="Paused"'), _join("unless", held))
     return [
-        OTHERS.record(),
         _failing(),
         Alert(
             name=_NAME,
