@@ -17,7 +17,7 @@ def main() -> NoReturn:
 
 def kubectl_plugin() -> NoReturn:
     """`kubectl convergence` takes the same commands, and with none it is `check`."""
-    if not {*sys.argv[1:2]} & {"serve", "check", "dump", "demo", "--version"}:
+    if not {*sys.argv[1:2]} & {"serve", "check", "dump", "demo", "report", "rules", "--version"}:
         sys.argv.insert(1, "check")
     main()
 

@@ -207,9 +207,8 @@ class _Loader:
         # An index that names a kind says all that is known of it.
         is_inferred = not namespaces and all(e.kind != kind for e in self._entries.get(group, ()))
         if is_inferred:
-            namespaces = {
-                n for n in saved.copies.get(stream.kind, ()) if stream.namespace in ("", n)
-            }
+            held = saved.copies.get(stream.kind, {}).keys()
+            namespaces = held & {stream.namespace} if stream.namespace else set(held)
         for namespace in [""] if "" in namespaces else sorted(namespaces):
             yield stream._replace(namespace=namespace, is_inferred=is_inferred)
 

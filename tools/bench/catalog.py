@@ -68,7 +68,9 @@ def catalog(population: Population, kubeconfig: Path, size: int, peer: Path | No
         and item["apiVersion"].endswith(f"/{spec['versions'][0]['name']}")
         and ("namespace" in item["metadata"]) == (spec["scope"] == "Namespaced")
     ]
-    population.store(_copies(originals, size))
+    copies = list(_copies(originals, size))
+    population.store(copies)
+    with_conditions = sum(bool((each.get("status") or {}).get("conditions")) for each in copies)
 
     config = yaml.safe_load(Path(__file__).with_name("ksm-conditions.yaml").read_text())
     (conditions,) = config["spec"]["resources"]
@@ -88,7 +90,8 @@ def catalog(population: Population, kubeconfig: Path, size: int, peer: Path | No
                 found = Scrape(text.decode())
                 assert found.healthy, subject.log[-2000:]
                 assert sum(count for _, count in found.select("objects")) > size * 0.8
-            assert count_series(text) > size / 2, subject.log[-2000:]
+            # Many of these kinds have no conditions, and the peer exports nothing of those.
+            assert count_series(text) > with_conditions / 2, subject.log[-2000:]
             return subject.peak_mib, start, count_series(text)
 
     programs = [None, peer] if peer and peer.is_file() else [None]

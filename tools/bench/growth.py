@@ -1,5 +1,6 @@
 """Costs that must grow no faster than their input: `check -f` on a size, and on a tenth of it."""
 
+import gc
 import json
 import time
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from exporter.check.run import Request, run_check
+from exporter.cli.runtime import tune
 from exporter.demo import objects as make
 from exporter.demo.objects import Json
 from exporter.dumps import index
@@ -93,28 +95,30 @@ def _bindings(size: int) -> list[Json]:
 def growth(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
     file = kubeconfig.with_name("objects.json")
 
-    def cost(build: Callable[[int], list[Json]], count: int, *, as_manifests: bool) -> float:
-        file.write_text(json.dumps(build(count)))
+    tune()  # The command runs so.
+
+    def cost(items: list[Json], *, as_manifests: bool) -> float:
+        file.write_text(json.dumps(items))
         request = Request(manifests=[str(file)] * as_manifests, files=[str(file)])
-        spent = []
-        for _ in range(ROUNDS):
-            began = time.process_time()
-            assessment = run_check(Config(), request)
-            spent.append(time.process_time() - began)
-            assert assessment.passed, assessment.first_blocker
-        return median(spent)
+        gc.collect()
+        began = time.process_time()
+        assessment = run_check(Config(), request)
+        spent = time.process_time() - began
+        assert assessment.passed, assessment.first_blocker
+        return spent
+
+    def both_sizes(build: Callable[[int], list[Json]]) -> list[float]:
+        """They take turns, so that a slow spell of the machine meets them both."""
+        rounds = [
+            [cost(build(size // part), as_manifests=build is _namesakes) for part in (10, 100)]
+            for _ in range(ROUNDS)
+        ]
+        return list(map(median, zip(*rounds, strict=True)))
 
     rows = (
         f"{size // 10:,} constraints with `team-N-*` over {size // 2:,} namespaces",
         f"{size // 2:,} manifests of one name",
         f"{size // 5:,} bindings over {size // 10:,} namespaces",
     )
-    columns = [
-        (
-            cost(_patterns, count, as_manifests=False),
-            cost(_namesakes, count, as_manifests=True),
-            cost(_bindings, count, as_manifests=False),
-        )
-        for count in (size // 10, size // 100)
-    ]
+    columns = list(zip(*map(both_sizes, (_patterns, _namesakes, _bindings)), strict=True))
     print_ratios(rows, columns, ("Whole", "A tenth"), "CPU, s")

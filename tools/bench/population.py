@@ -69,7 +69,8 @@ class Population:
         Each Instance has a Deployment, and ten of them share an OperatorVersion.
         """
         self.store(item for number in range(self.size, size) for item in self._mixed(number))
-        self.store(map(self._operator_version, range(self.size // 200, size // 200)))
+        for number in range(self.size // 200, size // 200):  # etcd takes few of these at once.
+            self.store([self._operator_version(number)])
         self.size = size
 
     def add_namespaces(self, count: int) -> None:
