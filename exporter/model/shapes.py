@@ -31,7 +31,7 @@ class Shape(msgspec.Struct, frozen=True, gc=False, rename="camel", omit_defaults
 
     def share(self, field: str) -> None:
         """For `__post_init__`, where thousands of objects hold equal values in a field."""
-        self.keep_only(field, interned(getattr(self, field)))
+        msgspec.structs.force_setattr(self, field, interned(getattr(self, field)))
 
     def keep_digest(self, field: str) -> None:
         """For `__post_init__`, where free-form JSON is only compared, and may hold a secret."""

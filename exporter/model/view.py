@@ -58,6 +58,12 @@ class View(Protocol):
     ) -> Collection[ObjectT]:
         """The objects for which `index`, a module-level function, gives `key`; in no order."""
 
+    def has_one(
+        self, resource: Resource[ObjectT], index: Callable[[ObjectT], Iterable[KeyT]], key: KeyT
+    ) -> bool:
+        """Whether `find` would give exactly one. The reader runs again only when a yes changes,
+        so after a no it must use a way that is right for any number."""
+
     def keys(
         self, resource: Resource[ObjectT], index: Callable[[ObjectT], Iterable[KeyT]]
     ) -> Collection[KeyT]: ...

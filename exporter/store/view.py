@@ -118,6 +118,13 @@ class TrackingView:
         self._read((built, key))
         return [table.objects[found] for found in built.get(key)]
 
+    def has_one(self, resource: Resource[Any], index: Indexer, key: Hashable) -> bool:
+        built = self._tables[resource].index(index)
+        is_alone = len(built.get(key)) == 1
+        if is_alone:
+            self._read((built, key))
+        return is_alone
+
     def keys(self, resource: Resource[Any], index: Indexer) -> Collection[Any]:
         built = self._tables[resource].index(index)
         self._read(built)

@@ -77,7 +77,8 @@ def catalog(population: Population, kubeconfig: Path, size: int, peer: Path | No
     config["spec"]["resources"] = [
         conditions
         | {"groupVersionKind": {"group": g, "version": s["versions"][0]["name"], "kind": k}}
-        for (g, k), s in specs.items()
+        | {"metricNamePrefix": f"kind_{place}"}  # It serves nothing if two kinds share a name.
+        for place, ((g, k), s) in enumerate(specs.items())
     ]
     file = kubeconfig.with_name("ksm-catalog.yaml")
     file.write_text(yaml.safe_dump(config))

@@ -29,9 +29,8 @@ from exporter.systems.kanister.targets import (
     OVERDUE,
     History,
     Target,
+    histories_of,
     is_overdue,
-    read_history,
-    targets_of,
 )
 from exporter.systems.kanister.troubleshooting import TROUBLESHOOTING
 
@@ -92,8 +91,8 @@ _DECIMAL = re.compile(r"[0-9]{1,3}(\.[0-9]+)?")
 
 
 def judge(run: ActionSet, view: View) -> Judgement:
-    histories = {target: view.shared(read_history, target) for target in targets_of(run)}
     verdict, name = verdict_of(run, view), run.metadata.name
+    histories = histories_of(run, verdict, view)
     superseded = bool(histories) and all(
         h.supersedes(run, verdict.state) for h in histories.values()
     )

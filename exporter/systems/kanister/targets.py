@@ -140,10 +140,11 @@ class _Attempt(NamedTuple):
     verdict: Verdict
 
 
-def _attempts(run: ActionSet, view: View) -> dict[Target, list[_Attempt]]:
-    verdict, by_target = verdict_of(run, view), dict[Target, list[_Attempt]]()
+def _attempts(run: ActionSet, verdict: Verdict) -> dict[Target, list[_Attempt]]:
+    by_target: dict[Target, list[_Attempt]] = {}
+    # A run with no creation time has actions, and no targets.
     for target, action, outcome in zip(
-        targets_of(run), run.actions, outcomes(run, verdict), strict=True
+        targets_of(run), run.actions, outcomes(run, verdict), strict=False
     ):
         by_target.setdefault(target, []).append(_Attempt(run, action, outcome, verdict))
     return by_target
@@ -152,19 +153,34 @@ def _attempts(run: ActionSet, view: View) -> dict[Target, list[_Attempt]]:
 def _attempts_at(target: Target, run: ActionSet, view: View) -> list[_Attempt]:
     """Each of a wide set's targets would otherwise go through all of its actions."""
     if len(run.actions) <= _FEW_ACTIONS:
-        return _attempts(run, view)[target]
+        return _attempts(run, verdict_of(run, view))[target]
     return view.shared(_attempts_by_path, *by_path(run))[target]
 
 
 def _attempts_by_path(view: View, path: tuple[str, str]) -> dict[Target, list[_Attempt]]:
-    return next((_attempts(run, view) for run in view.find(ACTION_SETS, by_path, path)), {})
+    found = view.find(ACTION_SETS, by_path, path)
+    return next((_attempts(run, verdict_of(run, view)) for run in found), {})
+
+
+def histories_of(run: ActionSet, verdict: Verdict, view: View) -> dict[Target, History]:
+    """A target's only run makes its history alone, which costs far less than sharing it."""
+    return {
+        target: _history(attempts, view)
+        if view.has_one(ACTION_SETS, targets_of, target)
+        else view.shared(read_history, target)
+        for target, attempts in _attempts(run, verdict).items()
+    }
 
 
 def read_history(view: View, target: Target) -> History:
     runs = list(view.find(ACTION_SETS, targets_of, target))
     if len(runs) > 1:
         runs.sort(key=lambda run: (run.began, run.metadata.name))
-    attempts = [each for run in runs for each in _attempts_at(target, run, view)]
+    return _history([each for run in runs for each in _attempts_at(target, run, view)], view)
+
+
+def _history(attempts: list[_Attempt], view: View) -> History:
+    """The attempts are in the order of their runs."""
     good = [each for each in attempts if each.outcome is Outcome.GOOD]
     owed = [each for each in attempts if each.outcome is not Outcome.GOOD]
     if good and owed:
@@ -176,7 +192,7 @@ def read_history(view: View, target: Target) -> History:
         ]
     failing = any(e.outcome is Outcome.BAD and not e.run.ignores(e.verdict.reason) for e in owed)
     if not good:
-        return History(runs[0].metadata.name if runs else "", (), failing, None, None)
+        return History(attempts[0].run.metadata.name if attempts else "", (), failing, None, None)
     unwell = {e.run.metadata.name for e in attempts if e.verdict.state is not State.CONVERGED}
     settled = tuple(sorted(unwell - {each.run.metadata.name for each in owed}))
     successes = sorted({each.run.began or 0 for each in good})[-_SUCCESSES_FOR_INTERVAL:]

@@ -7,10 +7,11 @@ from typing import Any
 
 from exporter.model import NAMESPACES, Check, Object, Resource, Scope, Shape
 
+_WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet")
 _COMMENT = re.compile(r"\{\{-?\s*/\*.*?(?:\*/|\Z)", re.DOTALL)
 _BLOCK_OR_KIND = re.compile(
     r"""\{\{-?\s*(if|range|with|define|block|end)\b"""
-    r"""|^kind: *["']?(Deployment|StatefulSet|DaemonSet)["']? *\r?$""",
+    rf"""|^kind: *["']?({"|".join(_WORKLOADS)})["']? *\r?$""",
     re.MULTILINE,
 )
 
@@ -95,6 +96,8 @@ def _templates(tasks: Iterable[Task]) -> set[str]:
 
 
 def _sure_workloads(template: str) -> Iterator[str]:
+    if not any(kind in template for kind in _WORKLOADS):  # The pattern is slow on large text.
+        return
     depth = 0
     for keyword, kind in _BLOCK_OR_KIND.findall(_COMMENT.sub("", template)):
         if keyword:
