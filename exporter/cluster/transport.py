@@ -14,6 +14,8 @@ from exporter.cluster.auth.credentials import ConnectionSettings
 
 # What has already arrived is read even past the deadline, since then we were the slow side.
 _LAST_LOOK_SECONDS = 0.001
+# Each of hundreds of watches holds one. A body that is larger is read past it.
+_BUFFER_BYTES = 2048
 
 
 class _TimedReader(io.RawIOBase):
@@ -41,7 +43,8 @@ def _timed_response(
     deadline: Callable[[], float], link: socket.socket, *arguments: Any, **named: Any
 ) -> http.client.HTTPResponse:
     response = http.client.HTTPResponse(link, *arguments, **named)
-    response.fp = io.BufferedReader(_TimedReader(response.fp.detach(), link, deadline))
+    reader = _TimedReader(response.fp.detach(), link, deadline)
+    response.fp = io.BufferedReader(reader, _BUFFER_BYTES)
     return response
 
 

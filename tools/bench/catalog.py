@@ -3,7 +3,7 @@
 import itertools
 import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -56,10 +56,56 @@ def _copies(originals: list[Json], size: int) -> Iterator[Json]:
         yield item | {"metadata": metadata | identity}
 
 
+def _peer_config(folder: Path, definitions: dict[tuple[str, str], Json], *others: str) -> str:
+    """The conditions of every kind, and whatever the other files export."""
+
+    def resources(name: str) -> list[Json]:
+        return list(yaml.safe_load(Path(__file__).with_name(name).read_text())["spec"]["resources"])
+
+    (conditions,) = resources("ksm-conditions.yaml")
+    exported = [each for name in others for each in resources(name)]
+    for place, ((group, kind), definition) in enumerate(definitions.items()):
+        version = definition["spec"]["versions"][0]["name"]
+        named = {"groupVersionKind": {"group": group, "version": version, "kind": kind}}
+        # It serves nothing if two kinds share a metric's name.
+        exported.append(conditions | named | {"metricNamePrefix": f"kind_{place}"})
+    config = {"kind": "CustomResourceStateMetrics", "spec": {"resources": exported}}
+    (folder / "ksm-catalog.yaml").write_text(yaml.safe_dump(config))
+    return str(folder / "ksm-catalog.yaml")
+
+
+def _compare(measure: Callable[[Path | None], tuple[float, ...]], peer: Path | None) -> None:
+    programs = [None, peer] if peer and peer.is_file() else [None]
+    rounds = [[measure(each) for each in programs] for _ in range(ROUNDS)]
+    medians = [list(map(median, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
+    print_ratios((MEMORY, START, SERIES), medians)
+
+
 def catalog(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
-    cluster, originals = population.cluster, list(_recorded())
+    """The mix, in a cluster that also serves every kind of the catalog."""
+    population.grow_to(size)
+    population.add_namespaces(size // 5)
+    definitions = _definitions(list(_recorded()))
+    population.cluster.install(definitions.values())
+    config = _peer_config(kubeconfig.parent, definitions, "ksm-config.yaml")
+
+    def measure(program: Path | None) -> tuple[float, ...]:
+        with Subject(kubeconfig, program, config=config) as subject:
+            text = subject.first_scrape(size)
+            if not program:
+                kinds = set(Scrape(text.decode()).labels("objects", "kind", system="custom"))
+                assert len(kinds) > len(definitions) * 0.9, subject.log[-2000:]
+            return subject.peak_mib, subject.cpu(), count_series(text)
+
+    print(f"The mix, with {len(definitions)} more kinds installed.")
+    _compare(measure, peer)
+
+
+def operators(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
+    """Every object is of a kind of the catalog."""
+    originals = list(_recorded())
     definitions = _definitions(originals)
-    cluster.install(definitions.values())
+    population.cluster.install(definitions.values())
     specs = {key: each["spec"] for key, each in definitions.items()}
     originals = [
         item
@@ -68,35 +114,19 @@ def catalog(population: Population, kubeconfig: Path, size: int, peer: Path | No
         and item["apiVersion"].endswith(f"/{spec['versions'][0]['name']}")
         and ("namespace" in item["metadata"]) == (spec["scope"] == "Namespaced")
     ]
-    copies = list(_copies(originals, size))
-    population.store(copies)
-    with_conditions = sum(bool((each.get("status") or {}).get("conditions")) for each in copies)
-
-    config = yaml.safe_load(Path(__file__).with_name("ksm-conditions.yaml").read_text())
-    (conditions,) = config["spec"]["resources"]
-    config["spec"]["resources"] = [
-        conditions
-        | {"groupVersionKind": {"group": g, "version": s["versions"][0]["name"], "kind": k}}
-        | {"metricNamePrefix": f"kind_{place}"}  # It serves nothing if two kinds share a name.
-        for place, ((g, k), s) in enumerate(specs.items())
-    ]
-    file = kubeconfig.with_name("ksm-catalog.yaml")
-    file.write_text(yaml.safe_dump(config))
+    population.store(_copies(originals, size))
+    config = _peer_config(kubeconfig.parent, definitions)
 
     def measure(program: Path | None) -> tuple[float, ...]:
-        with Subject(kubeconfig, program, "--system=custom", config=str(file)) as subject:
+        with Subject(kubeconfig, program, "--system=custom", config=config) as subject:
             subject.settle(5)
             text, start = subject.scrape(), subject.cpu()
             if not program:
                 found = Scrape(text.decode())
                 assert found.healthy, subject.log[-2000:]
                 assert sum(count for _, count in found.select("objects")) > size * 0.8
-            # Many of these kinds have no conditions, and the peer exports nothing of those.
-            assert count_series(text) > with_conditions / 2, subject.log[-2000:]
+            assert count_series(text) > size / 2, subject.log[-2000:]
             return subject.peak_mib, start, count_series(text)
 
-    programs = [None, peer] if peer and peer.is_file() else [None]
-    rounds = [[measure(each) for each in programs] for _ in range(ROUNDS)]
-    medians = [list(map(median, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
     print(f"{size:,} copies of {len(originals)} objects, with {len(specs)} kinds installed.")
-    print_ratios((MEMORY, START, SERIES), medians)
+    _compare(measure, peer)

@@ -9,7 +9,7 @@ from statistics import median
 from exporter.demo import objects as make
 from exporter.demo.objects import Json
 from tools.bench.any_kind import custom
-from tools.bench.catalog import catalog
+from tools.bench.catalog import catalog, operators
 from tools.bench.gate import gate
 from tools.bench.growth import growth
 from tools.bench.machine_configs import configs
@@ -142,6 +142,7 @@ PARTS = {
         history,
         custom,
         catalog,
+        operators,
         configs,
         growth,
         gate,
