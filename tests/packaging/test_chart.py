@@ -11,7 +11,7 @@ import yaml
 from exporter.demo import objects as make
 from exporter.demo.story import scene
 from exporter.model.version import __version__
-from tests.alerts.promtool import ALERTS, GROUPS, hurried_rules
+from tests.alerts.promtool import ALERTS, ALL_GROUPS, hurried_rules
 from tests.support import CHART, load
 from tests.tables import controllers
 from tests.tables import gatekeeper as gk
@@ -188,7 +188,7 @@ def test_a_packaged_chart_holds_the_repositorys_own_rules_and_dashboards(helm, r
     helm("lint", CHART, values=ALL_ON)
     helm("package", CHART, "--destination", tmp_path)
     made = render(ALL_ON | CERTIFICATES, tmp_path / f"convergence-exporter-{__version__}.tgz")
-    assert made["PrometheusRule"][0]["spec"]["groups"] == GROUPS
+    assert made["PrometheusRule"][0]["spec"]["groups"] == ALL_GROUPS
     shipped = {
         name: json.loads(text) for each in made["ConfigMap"] for name, text in each["data"].items()
     }

@@ -12,7 +12,9 @@ from exporter.model.shapes import IGNORE_ANNOTATION
 from tests.support import EVERYONE, edit, gatekeeper_fleet, load
 from tests.tables import TABLES, controllers, seldon
 from tests.web.kubectl import kubectl
-from tools.rig.crds import crd, crds_of
+from tools.rig.apiserver import ApiServer
+from tools.rig.cluster import Cluster
+from tools.rig.crds import ALL_CRDS, crd, crds_of
 from tools.rig.process import eventually, free_port
 from tools.rig.recorded import write_recorded
 
@@ -69,10 +71,19 @@ def named_by(command, items):
     return []
 
 
+@pytest.fixture(scope="module")
+def own_cluster(tmp_path_factory):
+    """The cases leave kinds behind, and take their Namespaces with them."""
+    with ApiServer(tmp_path_factory.mktemp("commands")) as server:
+        cluster = Cluster(server)
+        cluster.install([*ALL_CRDS, BLUEPRINTS])
+        yield cluster
+
+
+@pytest.mark.programs
 @pytest.mark.parametrize("system", TABLES)
-def test_every_form_of_command_runs_on_the_objects_that_it_is_about(cluster, tmp_path, system):
-    cluster.install([BLUEPRINTS])
-    tried, failures = set(), []
+def test_every_form_of_command_runs_on_the_objects_that_it_is_about(own_cluster, tmp_path, system):
+    cluster, tried, failures = own_cluster, set(), []
     for case in (
         each for each in TABLES[system] if each.state != "unknown" and can_be_recorded(each)
     ):
