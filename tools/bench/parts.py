@@ -22,10 +22,12 @@ from tools.rig.scrape import Scrape
 _ROWS = (MEMORY, SCRAPE, EVENT, START, SERIES)
 
 
-def _medians(population: Population, kubeconfig: Path, peers: Sequence[Path | None]) -> list[Costs]:
+def _medians(
+    population: Population, kubeconfig: Path, peers: Sequence[Path | None], times: int = ROUNDS
+) -> list[Costs]:
     """The subjects take turns, so that a slow spell of the machine meets them all."""
     rounds: list[list[Costs]] = [[] for _ in peers]
-    for _ in range(ROUNDS):
+    for _ in range(times):
         for results, peer in zip(rounds, peers, strict=True):
             with Subject(kubeconfig, peer) as subject:
                 results.append(measure(subject, population))
@@ -42,7 +44,7 @@ def scale(population: Population, kubeconfig: Path, size: int, peer: Path | None
     costs = []
     for each in (size, size * 10):
         population.grow_to(each)
-        costs += _medians(population, kubeconfig, [None])
+        costs += _medians(population, kubeconfig, [None], times=1)  # A round takes a minute.
     print_ratios(_ROWS, costs[::-1], (f"{size * 10:,}", f"{size:,}"))
 
 

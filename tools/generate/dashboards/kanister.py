@@ -11,7 +11,6 @@ from tools.generate.dashboards.links import (
     with_page,
 )
 from tools.generate.dashboards.panels import (
-    GREEN,
     PLAIN,
     RED,
     graph,
@@ -20,12 +19,16 @@ from tools.generate.dashboards.panels import (
     timeline,
 )
 from tools.generate.dashboards.queries import (
+    HONOURED,
     IN_CLUSTER,
+    MOVED,
     NOT_CONVERGED,
     OBJECT,
     in_range,
     joined,
     namespaced,
+    own_namespace,
+    series,
     with_state,
 )
 from tools.generate.dashboards.tables import (
@@ -96,13 +99,21 @@ def _targets() -> Json:
 
 
 def _unwell_targets() -> Json:
+    def having(family: str) -> str:
+        """The many targets that are well are dropped first, which makes the query cheaper."""
+        honoured, moved = (
+            series(f"kanister_target_{family}", _CHOSEN, place) + " > 0"
+            for place in (HONOURED, MOVED)
+        )
+        return f"max by ({_TARGET}) ({honoured} or {own_namespace(moved)})"
+
     worst = f"topk(10, ({_in_range('overdue')} > 0) + 1 or {_in_range('failing')} > 0)"
     return timeline(
         "Failing or overdue",
-        "Ten of the targets that were failing or overdue in this range.",
-        f"1 + ({_STATUS}) and {worst}",
+        "When each of ten targets was failing or overdue in this range.",
+        f"(2 * {having('overdue')} or {having('failing')}) and {worst}",
         _LEGEND,
-        dict.fromkeys(_WORDS, RED) | {"ok": GREEN},
+        dict.fromkeys(_WORDS[1:3], RED),
         if_current("no target was failing or overdue"),
     )
 
