@@ -25,7 +25,11 @@ def test_by_keyboard_from_the_list_to_a_command_that_mends_it(
         "webhook-c webhook no: it has not"
     )
 
-    page.get_by_role("button", name="replace it").press("Enter")
+    button = page.get_by_role("button", name="replace it")
+    button.focus()
+    # Focus scrolls, the event comes a frame later, and a scroll after the copy holds the page.
+    page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
+    button.press("Enter")
     copied = page.evaluate("navigator.clipboard.readText()").strip()
     assert copied == f"kubectl delete pod webhook-c -n gatekeeper-system --kubeconfig={kubeconfig}"
     assert kubectl(cluster, tmp_path, shlex.split(copied)[:-1]).returncode == 0
