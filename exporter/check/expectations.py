@@ -13,6 +13,7 @@ from exporter.live import Config
 from exporter.model import State, qualified
 from exporter.model.settings import KINDS
 from exporter.store import JudgedObject
+from exporter.util.text import object_path
 
 _NO_VERDICT = "no verdict"
 
@@ -53,7 +54,7 @@ def _expectations(
         metadata = case.body.get("metadata")
         fields = metadata if isinstance(metadata, dict) else {}
         namespace, name = (str(fields.get(each) or "") for each in ("namespace", "name"))
-        subject = f"{case.kind} {'/'.join(filter(None, (namespace, name)))}"
+        subject = f"{case.kind} {object_path(namespace, name)}"
         expected = " ".join(str(case.body["expect"]).split())
         if expected != _NO_VERDICT and expected.partition(" ")[0] not in tuple(State):
             raise CheckError(f"{file}: {subject}: `expect` must begin with {', '.join(State)}")

@@ -19,6 +19,7 @@ from exporter.cluster.transport import Adapter
 from exporter.model import limits
 from exporter.model.decoding import decode_envelope
 from exporter.model.version import __version__
+from exporter.util.errors import root_cause
 from exporter.util.secrecy import without_url_secrets
 from exporter.util.text import clipped
 
@@ -261,8 +262,7 @@ def _status_error(reply: Reply, secret: str) -> ClusterError:
 def _connection_error(error: BaseException, settings: ConnectionSettings) -> ClusterError:
     """Named by its root cause alone, since the wrappers quote URLs, which may hold passwords."""
     timed_out = isinstance(error, requests.Timeout)
-    while inner := error.__cause__ or error.__context__:
-        error = inner
+    error = root_cause(error)
     cause = Cause.TLS if isinstance(error, ssl.SSLError) else Cause.CONNECTION
     why = getattr(error, "strerror", None) or type(error).__name__
     if timed_out:

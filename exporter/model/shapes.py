@@ -31,7 +31,7 @@ class Shape(msgspec.Struct, frozen=True, gc=False, rename="camel", omit_defaults
 
     def share(self, field: str) -> None:
         """For `__post_init__`, where thousands of objects hold equal values in a field."""
-        msgspec.structs.force_setattr(self, field, interned(getattr(self, field)))
+        self.keep_only(field, interned(getattr(self, field)))
 
     def keep_digest(self, field: str) -> None:
         """For `__post_init__`, where free-form JSON is only compared, and may hold a secret."""
@@ -57,6 +57,10 @@ class Metadata(Shape, frozen=True):
     labels: dict[str, str] | None = None
     annotations: dict[str, str] | None = None
     owner_references: tuple[OwnerReference, ...] = ()
+
+    @property
+    def created(self) -> int | None:
+        return seconds(self.creation_timestamp) if self.creation_timestamp else None
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from exporter.model.shapes import IGNORE_ANNOTATION, Object
 from exporter.model.verdicts import Need, State, Verdict
 from exporter.model.view import View
-from exporter.util.text import printable
+from exporter.util.text import object_path, printable
 
 # As a part's last cell, this stands for the detail of the verdict on the object that it is about.
 DETAIL = "<detail>"
+VERDICT_HEADINGS = ("Object", "Reason", "Detail")
 
 
 class Part(NamedTuple):
@@ -35,7 +36,13 @@ class Section(NamedTuple):
 def related(title: str, objects: Iterable[Need]) -> Section:
     """The store fills in the verdict of each, and leaves out those that have none."""
     parts = [Part(None, (), each) for each in dict.fromkeys(objects)]
-    return Section(title, ("Object", "Reason", "Detail"), parts)
+    return Section(title, VERDICT_HEADINGS, parts)
+
+
+def verdict_part(kind_label: str, about: Need, verdict: Verdict) -> Part:
+    """A row under VERDICT_HEADINGS."""
+    subject = f"{kind_label} {object_path(about.namespace, about.name)}"
+    return Part(verdict.state, (subject, verdict.reason, verdict.detail), about)
 
 
 class Command(NamedTuple):

@@ -21,6 +21,9 @@ class State(StrEnum):
     CONVERGED = "converged"
 
 
+STATE_RANK = {state: rank for rank, state in enumerate(State)}
+
+
 class Verdict(msgspec.Struct, frozen=True, gc=False):
     state: State
     # A word from the system's table. It becomes a label, so it is never the cluster's own text.

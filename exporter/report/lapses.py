@@ -66,17 +66,18 @@ def _unconverged(
     states = " or ".join(_within("max", "state", slots, [*matchers, *each]) for each in places)
     query = f"group by ({', '.join(LABELS)}, exported_namespace) ({states})"
     latest: dict[tuple[str, ...], _Run] = {}
-    for metric, slot, _ in prometheus.points(query, slots):
+    for metric, values in prometheus.series(query, slots):
         own = metric | {
             "namespace": metric.get("exported_namespace") or metric.get("namespace", "")
         }
         labels = tuple(own.get(each, "") for each in LABELS)
-        run = latest.get(labels)
-        if run and (run.end == slot or _is_between_scrapes(run, slot, sightings)):
-            latest[labels] = run._replace(end=slot + 1)
-        else:
-            yield from filter(None, [run])
-            latest[labels] = _Run(labels, slot, slot + 1)
+        for slot in values:
+            run = latest.get(labels)
+            if run and (run.end == slot or _is_between_scrapes(run, slot, sightings)):
+                latest[labels] = run._replace(end=slot + 1)
+            else:
+                yield from filter(None, [run])
+                latest[labels] = _Run(labels, slot, slot + 1)
     yield from latest.values()
 
 
@@ -101,13 +102,15 @@ def _sightings(
     """For each cluster and system that ever had an object, what is known in each slot."""
     jobs: dict[tuple[str, str], dict[str, bytearray]] = {}
     occupied = set()
-    for metric, slot, value in prometheus.points(_sightings_query(slots, wanted), slots):
+    for metric, values in prometheus.series(_sightings_query(slots, wanted), slots):
         place = (metric.get("cluster", ""), metric.get("system", ""))
         own, job = jobs.setdefault(place, {}), metric.get("job", "")
         if job not in own:
             own[job] = bytearray(slots.number)
-        own[job][slot] = _CURRENT if int(value) & 1 else _STALE
-        occupied.update([place] * (value >= 2))
+        for slot, value in values.items():
+            own[job][slot] = _CURRENT if int(value) & 1 else _STALE
+        if any(value >= 2 for value in values.values()):
+            occupied.add(place)
     missed = _JOB_MISSED_SECONDS // slots.step
     return {place: _of_all(list(jobs[place].values()), missed) for place in occupied}
 

@@ -9,6 +9,7 @@ import msgspec
 import requests
 
 from exporter.report.errors import ReportError
+from exporter.util.errors import root_cause
 from exporter.util.text import clipped
 
 # Prometheus refuses 11,000 points. A day of minutes keeps each answer small in a large cluster too.
@@ -27,6 +28,9 @@ class Slots(NamedTuple):
 
     def time_of(self, slot: int) -> int:
         return self.start + slot * self.step
+
+    def slot_at(self, time: float) -> int:
+        return int(time - self.start) // self.step
 
     def part(self, first: int, number: int) -> "Slots":
         return Slots(self.time_of(first), self.step, min(number, self.number - first))
@@ -59,8 +63,8 @@ class Prometheus:
         if token_file:
             self._session.auth = _Bearer(token_file)
 
-    def points(self, query: str, slots: Slots) -> Iterator[tuple[dict[str, str], int, float]]:
-        """Each series' labels, slot and value, with each series in order. Raises ReportError.
+    def series(self, query: str, slots: Slots) -> Iterator[tuple[dict[str, str], dict[int, float]]]:
+        """Each series' labels and its values by slot, piece after piece. Raises ReportError.
 
         The query is evaluated at the very end of each slot, so a window of one step covers it.
         """
@@ -71,8 +75,7 @@ class Prometheus:
             if reply.status == "success" and reply.data:
                 self.warnings |= dict.fromkeys(reply.warnings)
                 for series in reply.data.result:
-                    for time, value in series.values:
-                        yield series.metric, int(time - slots.start) // slots.step, float(value)
+                    yield series.metric, {slots.slot_at(t): float(v) for t, v in series.values}
                 first += part.number
             elif part.number > 1 and _TOO_LARGE.search(reply.error):
                 size = part.number // 2
@@ -117,6 +120,5 @@ class _Bearer(requests.auth.AuthBase):
 
 def _root(error: BaseException) -> str:
     """The libraries wrap the cause several times over, each with the whole query."""
-    while inner := error.__cause__ or error.__context__:
-        error = inner
+    error = root_cause(error)
     return clipped(getattr(error, "strerror", None) or str(error), _ERROR_CHARACTERS)

@@ -10,11 +10,11 @@ import msgspec
 from exporter.model import Object, Outage, Problem, State, Verdict
 from exporter.model.health import Health
 from exporter.model.shapes import rfc3339
+from exporter.model.verdicts import STATE_RANK
 from exporter.store.causes import Cause
-from exporter.util.text import encodable, percent
+from exporter.util.text import encodable, object_path, percent
 
 _CAUSE_FIELDS = ("kind", "namespace", "name")
-_RANK = {state: rank for rank, state in enumerate(State)}
 
 
 class JudgedObject(NamedTuple):
@@ -56,7 +56,7 @@ class JudgedObject(NamedTuple):
 
     @property
     def path(self) -> str:
-        return "/".join(filter(None, (self.namespace, self.name)))
+        return object_path(self.namespace, self.name)
 
     @property
     def key(self) -> tuple[str, str, str, str]:
@@ -76,7 +76,7 @@ class JudgedObject(NamedTuple):
         state = self.verdict.state
         is_well = state is State.CONVERGED
         standing = (self.superseded, is_well, self.ignored and not is_well)
-        harm = (self.verdict.reason != "ControllerDown", not self.critical, _RANK[state])
+        harm = (self.verdict.reason != "ControllerDown", not self.critical, STATE_RANK[state])
         return *standing, *harm, self.system, self.kind, self.namespace, self.name
 
 

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from exporter.model import Command, Part, Section, State
-from exporter.model.troubleshooting import DETAIL
+from exporter.model.troubleshooting import DETAIL, verdict_part
+from exporter.model.verdicts import STATE_RANK
 from exporter.store.causes import Standing
 from exporter.store.table import Key
-
-_RANK = {state: rank for rank, state in enumerate(State)}
 
 
 def with_verdicts(section: Section, find: Callable[[Key], Standing | None]) -> Section:
     """One that `related` made gets each object with its verdict, the worst first."""
     if any(part.cells for part in section.parts):
         return section._replace(parts=[_with_detail(part, find) for part in section.parts])
-    parts = sorted(_judged(section.parts, find), key=lambda part: _RANK[part.state or State.FAILED])
+    parts = sorted(
+        _judged(section.parts, find), key=lambda part: STATE_RANK[part.state or State.FAILED]
+    )
     return section._replace(parts=parts)
 
 
@@ -27,10 +28,8 @@ def _with_detail(part: Part, find: Callable[[Key], Standing | None]) -> Part:
 
 def _judged(parts: Sequence[Part], find: Callable[[Key], Standing | None]) -> Iterator[Part]:
     for part in parts:
-        if found := part.about and find(part.about[:4]):
-            (_, kind, namespace, name), verdict = found[0], found[1].verdict
-            subject = f"{kind} {'/'.join(filter(None, (namespace, name)))}"
-            yield Part(verdict.state, (subject, verdict.reason, verdict.detail), part.about)
+        if part.about and (found := find(part.about[:4])):
+            yield verdict_part(found[0].kind, part.about, found[1].verdict)
 
 
 def for_cluster(command: Command, kubeconfig: str, context: str) -> Command:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from exporter.model import Object, State, Verdict, limits, seconds
 from exporter.store.table import Key
+from exporter.util.text import object_path
 
 # An object that is first seen this soon after its creation was seen from its beginning.
 _NEW_SECONDS = 30
@@ -75,7 +76,7 @@ class History:
         earlier = self.of(key, old) if old else self._gone.pop(key, ())
         self._changes[key] = (*earlier, change)[-limits.CHANGES_PER_OBJECT :]
         if new.state is not (old.state if old else State.CONVERGED):
-            name = "/".join(filter(None, key[2:]))
+            name = object_path(*key[2:])
             self._unlogged.add(Transition(f"{label} {name}", old.state if old else None, new))
 
     def record_gone(self, key: Key, last: Verdict, now: float) -> None:

@@ -58,3 +58,8 @@ def duration(seconds: float) -> str:
 def percent(ratio: float) -> str:
     """Rounded down, so that nothing unfinished reads 100%."""
     return f"{math.floor(ratio * 100 + 1e-9)}%"
+
+
+def object_path(namespace: str, name: str) -> str:
+    """`namespace/name`, or the name alone where there is no namespace."""
+    return "/".join(filter(None, (namespace, name)))

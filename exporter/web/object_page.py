@@ -6,9 +6,11 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from exporter.model import Need, Part, Section, System, qualified
 from exporter.model.health import Health
+from exporter.model.troubleshooting import VERDICT_HEADINGS, verdict_part
 from exporter.store import JudgedObject, Store
 from exporter.store.causes import Cause
 from exporter.store.history import Change
+from exporter.util.text import object_path
 
 _PARTS_SHOWN = 100
 
@@ -55,7 +57,7 @@ def object_page(
     )
     return HTTPStatus.SERVICE_UNAVAILABLE if is_unread else HTTPStatus.NOT_FOUND, {
         "row": None,
-        "wanted": f"{kind} {'/'.join(filter(None, (namespace, name)))}",
+        "wanted": f"{kind} {object_path(namespace, name)}",
         "name": name,
         "namesakes": namesakes[:_PARTS_SHOWN],
         "is_unread": is_unread,
@@ -74,16 +76,14 @@ def _affected(subject: JudgedObject, rows: list[JudgedObject]) -> list[Section]:
         and row.cause != own
         and not row.superseded
     ]
-    headings = ("Object", "Reason", "Detail")
     return [
-        Section("It is the cause of", headings, dependants),
-        Section("Objects that it serves, as they were last reported", headings, frozen),
+        Section("It is the cause of", VERDICT_HEADINGS, dependants),
+        Section("Objects that it serves, as they were last reported", VERDICT_HEADINGS, frozen),
     ]
 
 
 def _as_part(row: JudgedObject) -> Part:
-    cells = (f"{row.kind} {row.path}", row.verdict.reason, row.verdict.detail)
-    return Part(row.verdict.state, cells, Need(*row.key))
+    return verdict_part(row.kind, Need(*row.key), row.verdict)
 
 
 def _last_changes(

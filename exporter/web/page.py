@@ -30,7 +30,9 @@ def status_page(store: Store, chosen: Filter) -> dict[str, Any]:
     counts = Counter((row.system, row.verdict.state) for row in answer.rows if not row.superseded)
     search = Search(chosen.q)
     labels = {row.key: row.labels for row in answer.rows if row.labels} if search.words else {}
-    sections = [_matching(each, system, chosen, labels) for system, each in overviews.items()]
+    sections = [
+        _matching(each, system, chosen, search, labels) for system, each in overviews.items()
+    ]
     return {
         "systems": store.systems,
         "warnings": answer.warnings,
@@ -65,10 +67,13 @@ def _is_far(problem: Problem, chosen: Filter) -> bool:
 
 
 def _matching(
-    section: Section, system: System, chosen: Filter, labels: Mapping[Key, Mapping[str, str]]
+    section: Section,
+    system: System,
+    chosen: Filter,
+    search: Search,
+    labels: Mapping[Key, Mapping[str, str]],
 ) -> Section:
     """A part has the namespace and the labels of the object that it is about."""
-    search = Search(chosen.q)
     parts = [
         part
         for part in section.parts

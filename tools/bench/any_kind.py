@@ -4,12 +4,12 @@ import json
 import time
 import uuid
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
 from exporter.demo import objects as make
 from exporter.demo.objects import Json, condition
 from tools.bench.population import Population
-from tools.bench.subjects import PAUSE_SECONDS, ROUNDS, SCRAPES, Subject, count_series
+from tools.bench.subjects import PAUSE_SECONDS, SCRAPES, Subject, beside_peer, count_series
 from tools.bench.tables import MEMORY, SCRAPE, SERIES, START, print_ratios
 from tools.rig.crds import crd
 
@@ -50,7 +50,4 @@ def custom(population: Population, kubeconfig: Path, size: int, peer: Path | Non
                 scrapes.append(subject.spent_on(subject.scrape))
             return subject.peak_mib, mean(scrapes) * 1000, start, series
 
-    programs = [None, peer] if peer and peer.is_file() else [None]
-    rounds = [[measure(each) for each in programs] for _ in range(ROUNDS)]
-    medians = [list(map(median, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
-    print_ratios((MEMORY, SCRAPE, START, SERIES), medians)
+    print_ratios((MEMORY, SCRAPE, START, SERIES), beside_peer(measure, peer))

@@ -3,9 +3,8 @@
 import itertools
 import json
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 
 import yaml
 
@@ -13,7 +12,7 @@ from exporter.demo.objects import Json
 from exporter.systems.custom import catalog as shipped
 from exporter.systems.custom.rules.entries import ANY_GROUP
 from tools.bench.population import Population
-from tools.bench.subjects import ROUNDS, Subject, count_series
+from tools.bench.subjects import Subject, beside_peer, count_series
 from tools.bench.tables import MEMORY, SERIES, START, print_ratios
 from tools.rig.crds import crd, crds_of
 from tools.rig.scrape import Scrape
@@ -74,13 +73,6 @@ def _peer_config(folder: Path, definitions: dict[tuple[str, str], Json], *others
     return str(folder / "ksm-catalog.yaml")
 
 
-def _compare(measure: Callable[[Path | None], tuple[float, ...]], peer: Path | None) -> None:
-    programs = [None, peer] if peer and peer.is_file() else [None]
-    rounds = [[measure(each) for each in programs] for _ in range(ROUNDS)]
-    medians = [list(map(median, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
-    print_ratios((MEMORY, START, SERIES), medians)
-
-
 def catalog(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
     """The mix, in a cluster that also serves every kind of the catalog."""
     population.grow_to(size)
@@ -98,7 +90,7 @@ def catalog(population: Population, kubeconfig: Path, size: int, peer: Path | No
             return subject.peak_mib, subject.cpu(), count_series(text)
 
     print(f"The mix, with {len(definitions)} more kinds installed.")
-    _compare(measure, peer)
+    print_ratios((MEMORY, START, SERIES), beside_peer(measure, peer))
 
 
 def operators(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:
@@ -129,4 +121,4 @@ def operators(population: Population, kubeconfig: Path, size: int, peer: Path | 
             return subject.peak_mib, start, count_series(text)
 
     print(f"{size:,} copies of {len(originals)} objects, with {len(specs)} kinds installed.")
-    _compare(measure, peer)
+    print_ratios((MEMORY, START, SERIES), beside_peer(measure, peer))

@@ -5,7 +5,6 @@ import json
 import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
 from exporter.check.run import Request, run_check
 from exporter.cli.runtime import tune
@@ -14,7 +13,7 @@ from exporter.demo.objects import Json
 from exporter.dumps import index
 from exporter.live import Config
 from tools.bench.population import Population
-from tools.bench.subjects import ROUNDS
+from tools.bench.subjects import ROUNDS, medians
 from tools.bench.tables import print_ratios
 
 _PODS = ("webhook-a", "webhook-b")
@@ -113,7 +112,7 @@ def growth(population: Population, kubeconfig: Path, size: int, peer: Path | Non
             [cost(build(size // part), as_manifests=build is _namesakes) for part in (10, 100)]
             for _ in range(ROUNDS)
         ]
-        return list(map(median, zip(*rounds, strict=True)))
+        return medians(rounds)
 
     rows = (
         f"{size // 10:,} constraints with `team-N-*` over {size // 2:,} namespaces",

@@ -3,12 +3,11 @@
 import base64
 import random
 from pathlib import Path
-from statistics import median
 
 from exporter.demo import objects as make
 from exporter.demo.objects import Json
 from tools.bench.population import Population
-from tools.bench.subjects import ROUNDS, Subject
+from tools.bench.subjects import ROUNDS, Subject, medians
 from tools.bench.tables import MEMORY, START, print_ratios
 from tools.rig.scrape import Scrape
 
@@ -42,5 +41,6 @@ def configs(population: Population, kubeconfig: Path, size: int, peer: Path | No
     for name in names:  # One at a time, since etcd takes no larger request.
         population.store([_large(name)])
     rounds = ([measure(_CONFIGS) for _ in range(ROUNDS)], without)
-    medians = [list(map(median, zip(*each, strict=True))) for each in rounds]
-    print_ratios((MEMORY, START), medians, (f"With {_CONFIGS} configs", "Without"))
+    print_ratios(
+        (MEMORY, START), list(map(medians, rounds)), (f"With {_CONFIGS} configs", "Without")
+    )

@@ -15,7 +15,15 @@ from tools.bench.growth import growth
 from tools.bench.machine_configs import configs
 from tools.bench.population import Population
 from tools.bench.prometheus import panels, rules
-from tools.bench.subjects import PAUSE_SECONDS, ROUNDS, Costs, Subject, count_series, measure
+from tools.bench.subjects import (
+    PAUSE_SECONDS,
+    ROUNDS,
+    Costs,
+    Subject,
+    count_series,
+    measure,
+    medians,
+)
 from tools.bench.tables import EVENT, MEMORY, SCRAPE, SERIES, START, print_ratios
 from tools.rig.scrape import Scrape
 
@@ -31,7 +39,7 @@ def _medians(
         for results, peer in zip(rounds, peers, strict=True):
             with Subject(kubeconfig, peer) as subject:
                 results.append(measure(subject, population))
-    return [Costs(*map(median, zip(*results, strict=True))) for results in rounds]
+    return [Costs(*medians(results)) for results in rounds]
 
 
 def mix(population: Population, kubeconfig: Path, size: int, peer: Path | None) -> None:

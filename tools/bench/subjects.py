@@ -1,7 +1,9 @@
 """The two exporters, started and measured in the same way."""
 
 import time
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from tools.bench.population import Population
@@ -70,6 +72,20 @@ class Costs(NamedTuple):
     event_ms: float
     start_s: float
     series: float
+
+
+def medians(rounds: Iterable[Sequence[float]]) -> list[float]:
+    """Of each figure, over the rounds."""
+    return list(map(median, zip(*rounds, strict=True)))
+
+
+def beside_peer(
+    measure: Callable[[Path | None], Sequence[float]], peer: Path | None
+) -> list[list[float]]:
+    """The medians of the exporter, and of kube-state-metrics if that is the peer."""
+    programs = [None, peer] if peer and peer.is_file() else [None]
+    rounds = [[measure(each) for each in programs] for _ in range(ROUNDS)]
+    return list(map(medians, zip(*rounds, strict=True)))
 
 
 def count_series(text: bytes) -> int:

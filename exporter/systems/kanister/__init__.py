@@ -98,9 +98,8 @@ def judge(run: ActionSet, view: View) -> Judgement:
     )
     samples = [SUPERSEDED(superseded, run.metadata.namespace)]
     if not superseded:
-        created = run.metadata.creation_timestamp
         samples += (
-            CREATED(seconds(created) if created else None),
+            CREATED(run.metadata.created),
             UNTARGETED(None if histories else 1),
         )
         samples += _status_samples(run)

@@ -1,13 +1,12 @@
 """What is read of Kanister."""
 
 import re
-from datetime import datetime
 from typing import Any
 
 import msgspec
 
 from exporter.kube.managed_fields import TimedMetadata
-from exporter.model import NAMESPACES, Object, Option, Resource, Scope, Shape, seconds
+from exporter.model import NAMESPACES, Object, Option, Resource, Scope, Shape
 from exporter.model.shapes import parse_time
 from exporter.systems.kanister.error_text import readable_error
 from exporter.util.secrecy import digest
@@ -202,9 +201,7 @@ class ActionSet(Object, frozen=True):
             if action.object or action.blueprint or action.name != declared.name:
                 action.compare_with(declared)
         progress = self.status.progress
-        if progress.last_transition_time and self.began == _seconds(
-            self.metadata.creation_timestamp
-        ):
+        if progress.last_transition_time and self.began == self.metadata.created:
             progress.keep_only("last_transition_time", "")
         self.status.share("progress")
 
@@ -215,13 +212,9 @@ class ActionSet(Object, frozen=True):
     @property
     def began(self) -> int | None:
         """A set that is restored with its status is created anew, long after it ran."""
-        created = _seconds(self.metadata.creation_timestamp)
+        created = self.metadata.created
         written = self.status.progress.last_transition_time if self.status else ""
         return min(created, parse_time(written) or created) if written and created else created
-
-
-def _seconds(moment: datetime | None) -> int | None:
-    return seconds(moment) if moment else None
 
 
 ACTION_SETS = Resource("cr.kanister.io", {"ActionSet": "actionsets"}, ActionSet, Scope(NAMESPACES))

@@ -18,6 +18,7 @@ from exporter.systems.kanister.resources import (
     ActionSet,
     ActionSpec,
 )
+from exporter.util.text import object_path
 
 # The actions that are expected to succeed regularly, by name. The alert rules use these too.
 BACKUP, NO_BACKUP = "(?i).*backup.*", "(?i).*(delete|remove|prune|restore).*"
@@ -44,7 +45,7 @@ class Target(NamedTuple):
 
     @property
     def subject(self) -> str:
-        path = "/".join(filter(None, (self.object_namespace, self.object_name)))
+        path = object_path(self.object_namespace, self.object_name)
         return f"{self.object_kind} {path}"
 
     @property
@@ -142,10 +143,9 @@ class _Attempt(NamedTuple):
 
 def _attempts(run: ActionSet, verdict: Verdict) -> dict[Target, list[_Attempt]]:
     by_target: dict[Target, list[_Attempt]] = {}
-    # A run with no creation time has actions, and no targets.
-    for target, action, outcome in zip(
-        targets_of(run), run.actions, outcomes(run, verdict), strict=False
-    ):
+    if not (targets := targets_of(run)):  # A run with no creation time may still have actions.
+        return by_target
+    for target, action, outcome in zip(targets, run.actions, outcomes(run, verdict), strict=True):
         by_target.setdefault(target, []).append(_Attempt(run, action, outcome, verdict))
     return by_target
 

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from exporter.kube.controllers import KINDS
 from exporter.model import NAMESPACES, Check, Object, Resource, Scope, Shape
 
-_WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet")
 _COMMENT = re.compile(r"\{\{-?\s*/\*.*?(?:\*/|\Z)", re.DOTALL)
 _BLOCK_OR_KIND = re.compile(
     r"""\{\{-?\s*(if|range|with|define|block|end)\b"""
-    rf"""|^kind: *["']?({"|".join(_WORKLOADS)})["']? *\r?$""",
+    rf"""|^kind: *["']?({"|".join(KINDS)})["']? *\r?$""",
     re.MULTILINE,
 )
 
@@ -96,7 +96,7 @@ def _templates(tasks: Iterable[Task]) -> set[str]:
 
 
 def _sure_workloads(template: str) -> Iterator[str]:
-    if not any(kind in template for kind in _WORKLOADS):  # The pattern is slow on large text.
+    if not any(kind in template for kind in KINDS):  # The pattern is slow on large text.
         return
     depth = 0
     for keyword, kind in _BLOCK_OR_KIND.findall(_COMMENT.sub("", template)):

@@ -110,4 +110,4 @@ def _rejected(view: View, kind: str) -> list[SettingsConfig]:
 
 
 def _created(view: View, name: str) -> int | None:
-    return next((each.created for each in view.find(MACHINE_CONFIGS, by_name, name)), None)
+    return next((each.metadata.created for each in view.find(MACHINE_CONFIGS, by_name, name)), None)

@@ -18,7 +18,6 @@ from exporter.model import (
     Scope,
     Settings,
     Shape,
-    seconds,
 )
 from exporter.model.discovery import ApiResource
 from exporter.model.settings import CHOSEN_SYSTEMS, DECLARED, KINDS, NAMED
@@ -162,14 +161,10 @@ class MachineConfig(Object, frozen=True):
         return (self.metadata.labels or {}).get(f"{GROUP}/role", "")
 
     @property
-    def created(self) -> int | None:
-        created = self.metadata.creation_timestamp
-        return seconds(created) if created else None
-
-    @property
     def written(self) -> int | None:
         """None for an edited one from kubectl, which leaves managedFields out."""
-        return self.created if self.metadata.generation <= 1 else self.metadata.last_written or None
+        metadata = self.metadata
+        return metadata.created if metadata.generation <= 1 else metadata.last_written or None
 
 
 class SettingsSpec(Shape, frozen=True):

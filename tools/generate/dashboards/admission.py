@@ -2,9 +2,7 @@
 
 from exporter.demo.objects import Json
 from tools.generate.dashboards.frame import Section
-from tools.generate.dashboards.links import (
-    object_link,
-)
+from tools.generate.dashboards.links import object_link
 from tools.generate.dashboards.panels import (
     GREEN,
     GREY,
@@ -16,20 +14,8 @@ from tools.generate.dashboards.panels import (
     mapping,
     steps,
 )
-from tools.generate.dashboards.queries import (
-    IN_CLUSTER,
-    STATES,
-    by,
-    ranked,
-)
-from tools.generate.dashboards.tables import (
-    CLUSTER,
-    REASON,
-    STATE,
-    Column,
-    duration,
-    table,
-)
+from tools.generate.dashboards.queries import IN_CLUSTER, STATES, by, ranked
+from tools.generate.dashboards.tables import CLUSTER, REASON, STATE, Column, duration, table
 
 _OBJECT = "cluster, kind, name"
 

@@ -1,24 +1,9 @@
 """The panels for the kinds that users name."""
 
 from tools.generate.dashboards.frame import Section
-from tools.generate.dashboards.panels import (
-    COLOURS,
-    PLAIN,
-    if_current,
-    steps,
-    timeline,
-)
-from tools.generate.dashboards.queries import (
-    OBJECT,
-    STATES,
-    by,
-    history,
-)
-from tools.generate.dashboards.tables import (
-    CLUSTER,
-    Column,
-    table,
-)
+from tools.generate.dashboards.panels import COLOURS, PLAIN, if_current, steps, timeline
+from tools.generate.dashboards.queries import OBJECT, STATES, by, history
+from tools.generate.dashboards.tables import CLUSTER, Column, table
 
 _OWN = 'system="custom"'
 

@@ -3,10 +3,7 @@
 from exporter.demo.objects import Json
 from tools.generate.dashboards.frame import Section, uid, wide
 from tools.generate.dashboards.headline import controllers
-from tools.generate.dashboards.links import (
-    KEEP,
-    object_link,
-)
+from tools.generate.dashboards.links import KEEP, object_link
 from tools.generate.dashboards.panels import (
     GREEN,
     GREY,
@@ -20,14 +17,7 @@ from tools.generate.dashboards.panels import (
     stat,
     steps,
 )
-from tools.generate.dashboards.queries import (
-    IN_CLUSTER,
-    by,
-    joined,
-    ranked,
-    relabel,
-    series,
-)
+from tools.generate.dashboards.queries import IN_CLUSTER, by, joined, ranked, relabel, series
 from tools.generate.dashboards.tables import (
     CLUSTER,
     KIND,

@@ -4,30 +4,16 @@ from exporter.demo.objects import Json
 from exporter.systems.kanister.targets import Target
 from tools.generate.dashboards.frame import Section, variable
 from tools.generate.dashboards.headline import controllers
-from tools.generate.dashboards.links import (
-    dashboard_link,
-    object_link,
-    page_column,
-    with_page,
-)
-from tools.generate.dashboards.panels import (
-    PLAIN,
-    RED,
-    graph,
-    if_current,
-    mapping,
-    timeline,
-)
+from tools.generate.dashboards.links import dashboard_link, object_link, page_column, with_page
+from tools.generate.dashboards.panels import PLAIN, RED, graph, if_current, mapping, timeline
 from tools.generate.dashboards.queries import (
-    HONOURED,
     IN_CLUSTER,
-    MOVED,
     NOT_CONVERGED,
     OBJECT,
+    in_namespaces,
     in_range,
     joined,
     namespaced,
-    own_namespace,
     series,
     with_state,
 )
@@ -101,11 +87,8 @@ def _targets() -> Json:
 def _unwell_targets() -> Json:
     def having(family: str) -> str:
         """The many targets that are well are dropped first, which makes the query cheaper."""
-        honoured, moved = (
-            series(f"kanister_target_{family}", _CHOSEN, place) + " > 0"
-            for place in (HONOURED, MOVED)
-        )
-        return f"max by ({_TARGET}) ({honoured} or {own_namespace(moved)})"
+        name = f"kanister_target_{family}"
+        return in_namespaces(_TARGET, lambda place: f"{series(name, _CHOSEN, place)} > 0")
 
     worst = f"topk(10, ({_in_range('overdue')} > 0) + 1 or {_in_range('failing')} > 0)"
     return timeline(

@@ -3,9 +3,7 @@
 from exporter.demo.objects import Json
 from tools.generate.dashboards.frame import Section
 from tools.generate.dashboards.headline import controllers
-from tools.generate.dashboards.links import (
-    object_link,
-)
+from tools.generate.dashboards.links import object_link
 from tools.generate.dashboards.panels import (
     BLUE,
     GREEN,
@@ -17,20 +15,8 @@ from tools.generate.dashboards.panels import (
     if_current,
     timeline,
 )
-from tools.generate.dashboards.queries import (
-    OBJECT,
-    history,
-    joined,
-    namespaced,
-    ranked,
-)
-from tools.generate.dashboards.tables import (
-    CLUSTER,
-    NAME,
-    NAMESPACE,
-    Column,
-    table,
-)
+from tools.generate.dashboards.queries import OBJECT, history, joined, namespaced, ranked
+from tools.generate.dashboards.tables import CLUSTER, NAME, NAMESPACE, Column, table
 
 _COLOURS = {"FATAL_ERROR": RED, "ERROR": ORANGE, "UNKNOWN": PURPLE, "IN_PROGRESS": BLUE}
 _COLOURS |= {"PENDING": GREY, "COMPLETE": GREEN}

@@ -1,13 +1,11 @@
 """The Machine Config Operator's panels: configs, pools, and what each node is doing."""
 
 from exporter.demo.objects import Json
+from exporter.systems.mco import DECLARED_KINDS
 from exporter.systems.mco.nodes import STEPS
 from tools.generate.dashboards.frame import Section, variable
 from tools.generate.dashboards.headline import controllers
-from tools.generate.dashboards.links import (
-    dashboard_link,
-    object_link,
-)
+from tools.generate.dashboards.links import dashboard_link, object_link
 from tools.generate.dashboards.panels import (
     BLUE,
     COLOURS,
@@ -19,14 +17,7 @@ from tools.generate.dashboards.panels import (
     steps,
     timeline,
 )
-from tools.generate.dashboards.queries import (
-    IN_CLUSTER,
-    STATES,
-    by,
-    history,
-    ranked,
-    relabel,
-)
+from tools.generate.dashboards.queries import IN_CLUSTER, STATES, by, history, ranked, relabel
 from tools.generate.dashboards.tables import (
     CLUSTER,
     NAME,
@@ -52,7 +43,7 @@ _UNDER_WAY = {
     **dict.fromkeys(("UpdateComplete", "Updated"), "finishing"),
 }
 _DOING = {step: _UNDER_WAY.get(step, "applying") for step in STEPS}
-_DECLARED = 'kind=~"MachineConfig|KubeletConfig|ContainerRuntimeConfig"'
+_DECLARED = f'kind=~"{DECLARED_KINDS}"'
 _NODE, _NODES = "cluster, name", ('system="mco"', 'kind="MachineConfigNode"')
 _EACH_INFO = by(f"{_NODE}, pool, current_config", "mco_node_info", 'pool=~"$pool"')
 _INFO = f"topk by ({_NODE}) (1, {_EACH_INFO})"

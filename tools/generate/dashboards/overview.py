@@ -4,10 +4,7 @@ from exporter.demo.objects import Json
 from exporter.systems import SYSTEMS
 from tools.generate.dashboards.frame import Section, firing
 from tools.generate.dashboards.freshness import EXPORTERS, NO_EXPORTER
-from tools.generate.dashboards.links import (
-    dashboard_link,
-    runbook_link,
-)
+from tools.generate.dashboards.links import dashboard_link, runbook_link
 from tools.generate.dashboards.panels import (
     BLUE,
     COLOURS,
@@ -31,14 +28,7 @@ from tools.generate.dashboards.queries import (
     relabel,
     series,
 )
-from tools.generate.dashboards.tables import (
-    CLUSTER,
-    KIND,
-    NAMESPACE,
-    Column,
-    hidden,
-    table,
-)
+from tools.generate.dashboards.tables import CLUSTER, KIND, NAMESPACE, Column, hidden, table
 
 _SYSTEM = "cluster, system"
 _SEVERITIES = {"critical": RED, "warning": ORANGE, "info": BLUE}

@@ -36,10 +36,14 @@ def own_namespace(expr: str) -> str:
     return relabel(expr, "namespace", "$1", "exported_namespace", "(.+)")
 
 
+def in_namespaces(labels: str, selector: Callable[[str], str], taking: str = "max") -> str:
+    """`selector` is given the matchers for the chosen namespaces."""
+    return f"{taking} by ({labels}) ({selector(HONOURED)} or {own_namespace(selector(MOVED))})"
+
+
 def namespaced(labels: str, family: str, *matchers: str, taking: str = "max") -> str:
     """As `by`, in the chosen namespaces. Cluster-scoped objects stay in view."""
-    honoured, moved = series(family, HONOURED, *matchers), series(family, MOVED, *matchers)
-    return f"{taking} by ({labels}) ({honoured} or {own_namespace(moved)})"
+    return in_namespaces(labels, lambda place: series(family, place, *matchers), taking)
 
 
 def any_scope(labels: str, selector: str) -> str:
@@ -97,11 +101,11 @@ def with_state(expr: str, *matchers: str) -> str:
 
 def in_range(labels: str, family: str, *matchers: str, function: str = "max") -> str:
     """As `namespaced`, over the dashboard's whole range, and so the same at every step."""
-    honoured, moved = (
-        f"{function}_over_time({series(family, place, *matchers)}[$__range] @ end())"
-        for place in (HONOURED, MOVED)
-    )
-    return f"{function} by ({labels}) ({honoured} or {own_namespace(moved)})"
+
+    def over_range(place: str) -> str:
+        return f"{function}_over_time({series(family, place, *matchers)}[$__range] @ end())"
+
+    return in_namespaces(labels, over_range, function)
 
 
 def history(labels: str, family: str, label: str, words: Sequence[str], *matchers: str) -> str:

@@ -3,24 +3,9 @@
 from exporter.demo.objects import Json
 from tools.generate.dashboards.frame import Section
 from tools.generate.dashboards.headline import controllers
-from tools.generate.dashboards.links import (
-    object_link,
-)
-from tools.generate.dashboards.panels import (
-    OBJECT_LEGEND,
-    ORANGE,
-    RED,
-    graph,
-    if_current,
-    steps,
-)
-from tools.generate.dashboards.queries import (
-    OBJECT,
-    in_range,
-    namespaced,
-    relabel,
-    with_state,
-)
+from tools.generate.dashboards.links import object_link
+from tools.generate.dashboards.panels import OBJECT_LEGEND, ORANGE, RED, graph, if_current, steps
+from tools.generate.dashboards.queries import OBJECT, in_range, namespaced, relabel, with_state
 from tools.generate.dashboards.tables import (
     CLUSTER,
     NAME,
